@@ -1,0 +1,37 @@
+"""Errors that a user can act on. The command line prints their message with no traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class LtsError(Exception):
+    """The base of every error that names its cause and the way forward."""
+
+
+class FileError(LtsError):
+    """A grammar or experiment is not valid."""
+
+
+class SamplingError(LtsError):
+    """A valid grammar gave no usable scene."""
+
+
+class BlenderError(LtsError):
+    """Blender would not start, or could not render."""
+
+
+class DatasetError(LtsError):
+    """Photos or labels could not be read."""
+
+
+class OutputError(LtsError):
+    """Writing here would overwrite or mix up someone's files."""
+
+
+def unknown(kind: str, word: object, valid: Iterable[str]) -> str:
+    """A message for a word that is not among the valid ones, with the nearest that is."""
+    words = {option.casefold(): option for option in valid}
+    nearest = get_close_matches(str(word).casefold(), words, n=1)
+    if nearest:
+        return f"unknown {kind} '{word}'. Did you mean '{words[nearest[0]]}'?"
+    return f"unknown {kind} '{word}'. Valid here: {', '.join(sorted(words.values())) or 'none'}."

@@ -1,0 +1,70 @@
+"""Writing that never leaves half a file, and never touches a folder that holds something else."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from .errors import OutputError
+
+MANIFEST = "lts.json"
+_LOCK = ".lts.lock"
+_FORMAT = 1
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Give a hidden name to write to, which becomes `path` once the writing succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as partial:
+        partial.write_text(text, encoding="utf-8", newline="\n")
+
+
+def write_json(path: Path, data: Any, indent: int | None = None) -> None:
+    write_text(path, json.dumps(data, indent=indent, allow_nan=False) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+@contextmanager
+def claim(folder: Path, settings: Mapping[str, Any]) -> Iterator[None]:
+    """Hold `folder` for one job. It must be new, empty, or left by a job with the same settings."""
+    manifest, wanted = folder / MANIFEST, json.loads(json.dumps({"format": _FORMAT, **settings}))
+    folder.mkdir(parents=True, exist_ok=True)
+    if not manifest.exists() and any(not entry.name.startswith(".") for entry in folder.iterdir()):
+        raise OutputError(f"{folder} already holds other files. Name a new or empty folder.")
+    try:
+        lock = FileLock(folder / _LOCK, timeout=0).acquire()
+    except Timeout:
+        raise OutputError(f"Another lts command is writing {folder}. Wait for it, or name another folder.") from None
+    with lock:
+        if not manifest.exists():
+            write_json(manifest, wanted, indent=2)
+        elif changed := _changed_settings(manifest, wanted):
+            raise OutputError(
+                f"{folder} was written with other settings ({', '.join(changed)}). "
+                "Name a new folder, or repeat the first command to continue it."
+            )
+        yield
+
+
+def _changed_settings(manifest: Path, wanted: dict[str, Any]) -> list[str]:
+    try:
+        found = dict(read_json(manifest))
+    except (ValueError, TypeError):
+        raise OutputError(f"{manifest} was not written by lts. Name a new or empty folder.") from None
+    return [key for key in wanted if found.get(key) != wanted[key]]

@@ -1,0 +1,1 @@
+"""The grammar language: reading, sampling and scoring. No Blender and no torch."""

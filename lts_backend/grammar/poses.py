@@ -1,0 +1,106 @@
+"""Where a node's attributes put it in its parent's frame: in the area, on the surface or along a path."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from math import cos, degrees, radians, sin
+from typing import Any
+
+import numpy as np
+
+from ..stage.models import MODELS, mesh_key
+from ..stage.models.path import Path
+from .graph import Node
+from .solids import Extent, measure
+
+Attributes = Mapping[str, Any]
+
+
+class Figure:
+    """A node's mesh at the size it was drawn. It is measured only if something asks."""
+
+    def __init__(self, node: Node) -> None:
+        assert node.asset is not None
+        self._key, self._stretch = mesh_key(node.asset, node.variant, node.attributes)
+
+    @classmethod
+    def of(cls, node: Node) -> "Figure | None":
+        return cls(node) if node.asset and MODELS[node.asset].build else None
+
+    @cached_property
+    def extent(self) -> Extent:
+        corners, parts, vertices = measure(self._key)
+        return Extent(corners * self._stretch, tuple(part * self._stretch for part in parts), vertices)
+
+    def turned(self, rotation: np.ndarray) -> np.ndarray:
+        """Every vertex, after a 3x3 rotation and scale."""
+        return self.extent.vertices @ (rotation * self._stretch).T
+
+
+def transform(attributes: Attributes, position: tuple[float, float, float] = (0, 0, 0), turn: float = 0) -> np.ndarray:
+    """Scale, roll about Y, pitch about X, yaw about Z, and then move."""
+    yaw = radians(attributes.get("yaw", 0) + turn)
+    pitch, roll, scale = radians(attributes.get("pitch", 0)), radians(attributes.get("roll", 0)), attributes.get("scale", 1)
+    cy, sy, cp, sp, cr, sr = cos(yaw) * scale, sin(yaw) * scale, cos(pitch), sin(pitch), cos(roll), sin(roll)
+    return np.array(
+        [
+            (cy * cr - sy * sp * sr, -sy * cp, cy * sr + sy * sp * cr, position[0]),
+            (sy * cr + cy * sp * sr, cy * cp, sy * sr - cy * sp * cr, position[1]),
+            (-cp * sr * scale, sp * scale, cp * cr * scale, position[2] + attributes.get("z", 0)),
+            (0, 0, 0, 1),
+        ]
+    )
+
+
+def in_area(attributes: Attributes, parent: Figure | None) -> np.ndarray:
+    position = [attributes.get("x", 0), attributes.get("y", 0)]
+    for axis, key in enumerate("uv"):
+        if key in attributes and parent:
+            low, high = parent.extent.corners[[0, -1], axis]
+            position[axis] += low + attributes[key] * (high - low)
+    return transform(attributes, (position[0], position[1], 0))
+
+
+def on_surface(attributes: Attributes, parent: Figure, figure: Figure | None) -> np.ndarray | None:
+    """Rest on the top of the parent's bounds; None where the origin would overhang them."""
+    pose, (low, high) = in_area(attributes, parent), parent.extent.corners[[0, -1]]
+    if not all(low[axis] - 1e-9 <= pose[axis, 3] <= high[axis] + 1e-9 for axis in (0, 1)):
+        return None
+    pose[2, 3] += high[2] - (figure.turned(pose[:3, :3])[:, 2].min() if figure else 0)
+    return pose
+
+
+class PathSpot:
+    """A node's place across a path, and the length of it that the node covers."""
+
+    def __init__(self, attributes: Attributes, path: Path, figure: Figure | None) -> None:
+        self._attributes, self._path = attributes, path
+        self._in_lane = bool(attributes.get("lane") and path.lanes)
+        lateral, self._facing = path.inner + attributes.get("across", 0.5) * (path.outer - path.inner), path.side
+        offset = attributes.get("offset", 0)
+        if self._in_lane:
+            direction = 1 if attributes["lane"] > 0 else -1
+            lateral = direction * path.lanes[min(abs(attributes["lane"]), len(path.lanes)) - 1]
+            offset *= 1 if lateral > 0 else -1
+            self._facing *= direction
+        self._lateral = lateral + offset
+        # Distances are measured on the centre line: beside it on a bend, a metre covers more or less of them.
+        self.per_metre = 1 / max(1 + path.curvature * self._lateral * path.side, 0.1)
+        self.behind = self.ahead = 0.0
+        if figure:
+            covered = (figure.extent.parts[0] @ transform(attributes)[1, :3] * self._facing * self.per_metre).tolist()
+            self.behind, self.ahead = -min(covered), max(covered)
+
+    def blocked_until(self, distance: float) -> float | None:
+        """The far end of an opening that the node would stand in."""
+        for start, end in () if self._in_lane else self._path.openings_beside(self._lateral):
+            if distance + self.ahead > start and distance - self.behind < end - 1e-9:
+                return end
+        return None
+
+    def pose(self, distance: float) -> np.ndarray | None:
+        """None off the path's ends, or in an opening."""
+        if not self._path.start <= distance <= self._path.end or self.blocked_until(distance) is not None:
+            return None
+        x, y, heading = self._path.pose(distance, self._lateral)
+        turn = degrees(heading) + (180 if self._facing < 0 else 0)
+        return transform(self._attributes, (x, y, self._path.height), turn)

@@ -1,0 +1,97 @@
+"""A grammar once it has been read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..stage.models.model import Attribute, Number, Word
+from .distributions import Distribution
+from .values import Value
+
+FORMAT = 1
+MAX_NODES = 10_000
+MAX_SIDE = 8192
+
+_ANYWHERE: dict[str, Attribute] = {
+    "place": Word(("area", "path", "surface")),
+    "z": Number(0),
+    "yaw": Number(0),
+    "pitch": Number(0),
+    "roll": Number(0),
+    "scale": Number(1, 1e-6),
+}
+IN_AREA: dict[str, Attribute] = {"x": Number(0), "y": Number(0), "u": Number(0.5, 0, 1), "v": Number(0.5, 0, 1)}
+ON_PATH: dict[str, Attribute] = {
+    "path": Word(("main", "crossing")),
+    "side": Word(("right", "left")),
+    "distance": Number(0),
+    "gap": Number(0, 0),
+    "lane": Number(1, -100, 100, whole=True),
+    "across": Number(0.5),
+    "offset": Number(0),
+}
+PLACEMENT = {**_ANYWHERE, **IN_AREA, **ON_PATH}
+
+# A distribution for each parameter, by name.
+Policy = Mapping[str, Distribution]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One distribution in a grammar."""
+
+    prior: Distribution
+    learned: Distribution | None
+    locked: bool
+    options: tuple[str, ...]  # what a choice's indices stand for
+    keys: tuple[Any, ...]  # where it is in the file
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A named rule, or an entry in a `children` list, which overrides the rule that it names."""
+
+    name: str
+    based_on: Value | None = None  # another rule's name: an entry's `rule`, or a rule's `one_of`
+    count: Value | None = None
+    asset: Value | None = None
+    label: str | None = None
+    solid: bool | None = None
+    attributes: Mapping[str, Value] = field(default_factory=dict)
+    materials: Mapping[str, Value] = field(default_factory=dict)
+    children: tuple["Rule", ...] = ()
+
+
+@dataclass(frozen=True)
+class Grammar:
+    file: str
+    text: str
+    start: str
+    rules: Mapping[str, Rule]
+    parameters: Mapping[str, Parameter]
+    classes: tuple[str, ...]
+    size: tuple[int, int]  # width and height, in pixels
+    max_depth: int
+    prior_share: float
+
+    @property
+    def learnable(self) -> list[str]:
+        return [name for name, parameter in self.parameters.items() if not parameter.locked]
+
+    @property
+    def policy(self) -> Policy:
+        """Learned values where there are any."""
+        return {name: each.learned or each.prior for name, each in self.parameters.items()}
+
+    @property
+    def prior(self) -> Policy:
+        """The author's distributions. A value that was learned and then locked stays as it was locked."""
+        return {**self.policy, **{name: self.parameters[name].prior for name in self.learnable}}
+
+    def with_policy(self, policy: Policy, prior_share: float = 0.0) -> "Grammar":
+        """A copy that samples from `policy`, locked values aside."""
+        parameters = dict(self.parameters)
+        for name in self.learnable:
+            learned = None if policy[name] == parameters[name].prior else policy[name]
+            parameters[name] = replace(parameters[name], learned=learned)
+        return replace(self, parameters=parameters, prior_share=prior_share)

@@ -1,0 +1,102 @@
+"""Reads values, checks each against the attribute it is for, and collects the parameters."""
+
+import re
+from typing import Any
+
+from ..errors import unknown
+from ..stage.models.model import Attribute, Colour, Number, Word, share
+from ..yamlfile import Field
+from .distributions import DISTRIBUTIONS, Choice, Distribution
+from .schema import Parameter
+from .values import Constant, Drawn, Hsv, Picked, Value
+
+_KINDS = (*DISTRIBUTIONS, "mixture", "colour")
+_HSV = {"hue": Number(0), "saturation": share(0), "value": share(0)}
+_MAX_VALUES = 50_000  # counted with aliases expanded
+_MAX_NESTING = 8
+
+
+class ValueReader:
+    def __init__(self) -> None:
+        self.parameters: dict[str, Parameter] = {}
+        self._names: dict[int, str] = {}  # by YAML node, so that an alias shares its anchor's parameter
+        self._count = 0
+
+    def read(self, field: Field, name: str, attribute: Attribute, locked: bool = False, depth: int = 0) -> Value:
+        self._count += 1
+        if self._count > _MAX_VALUES or depth > _MAX_NESTING:
+            field.fail(f"past the limit of {_MAX_VALUES:,} values, nested at most {_MAX_NESTING} deep")
+        if not isinstance(field.value, dict):
+            return Constant(_constant(field, attribute))
+        kind = _kind(field)
+        if kind == "colour":
+            return self._colour(field, name, attribute, locked, depth)
+        family = DISTRIBUTIONS.get(kind, Choice)
+        fields = field.mapping([kind, *family.keys[1:], "learn", "learned"])
+        locked = locked or _locked(fields)
+        prior = family.read(fields)
+        if family is not Choice:
+            _check_range(field, prior, attribute)
+            return Drawn(self._register(field, name, prior, locked, ()), prior.limits)
+        listed = fields[kind].items()
+        labels = tuple(_option_label(option, index) for index, option in enumerate(listed))
+        name = self._register(field, name, prior, locked, labels)
+        parts = (self.read(part, f"{name}[{at + 1}]", attribute, locked, depth + 1) for at, part in enumerate(listed))
+        return Picked(name, tuple(parts))
+
+    def _colour(self, field: Field, name: str, attribute: Attribute, locked: bool, depth: int) -> Value:
+        if not isinstance(attribute, Colour):
+            field.fail("a colour does not fit here")
+        fields = field.mapping(["colour", "learn"])
+        parts, locked = fields["colour"].mapping(_HSV, required=_HSV), locked or _locked(fields)
+        return Hsv(*(self.read(parts[key], f"{name}.{key}", _HSV[key], locked, depth + 1) for key in _HSV))
+
+    def _register(self, field: Field, name: str, prior: Distribution, locked: bool, options: tuple[str, ...]) -> str:
+        name = self._names.setdefault(id(field.value), name)
+        if name not in self.parameters:
+            shape = field.mapping().get("learned")
+            learned = prior.reshaped(shape.mapping(prior.shape_keys, prior.shape_keys)) if shape else None
+            self.parameters[name] = Parameter(prior, learned, locked, options, field.keys)
+        return name
+
+
+def _kind(field: Field) -> str:
+    fields = field.mapping()
+    kinds = [key for key in fields if key in _KINDS]
+    if len(kinds) > 1:
+        field.fail(f"'{kinds[0]}' and '{kinds[1]}' are both distributions: keep one, or use a mixture")
+    if not kinds:
+        known = {"learn", "learned"}.union(*(family.keys for family in DISTRIBUTIONS.values()))
+        stray = next((key for key in fields if key not in known), None)
+        field.fail(unknown("distribution", stray, _KINDS) if stray else f"needs one of {', '.join(_KINDS)}")
+    return kinds[0]
+
+
+def _locked(fields: dict[str, Field]) -> bool:
+    return "learn" in fields and not fields["learn"].flag()
+
+
+def _constant(field: Field, attribute: Attribute) -> Any:
+    if isinstance(attribute, Word):
+        return field.text(attribute.options, "name")
+    if isinstance(attribute, Number):
+        return (field.integer if attribute.whole else field.number)(attribute.low, attribute.high)
+    if isinstance(field.value, list):
+        return [channel.number(0, 1) for channel in field.items(3)]
+    if not isinstance(field.value, str) or not re.fullmatch("#[0-9a-fA-F]{6}", field.value):
+        field.fail('expected a colour: [red, green, blue] from 0 to 1, or "#rrggbb" in quotes')
+    return [channel / 255 for channel in bytes.fromhex(field.value[1:])]
+
+
+def _check_range(field: Field, prior: Distribution, attribute: Attribute) -> None:
+    if not isinstance(attribute, Number):
+        field.fail(f"a range of numbers does not fit here: use {'choice' if isinstance(attribute, Word) else 'colour'}")
+    if attribute.whole and not prior.discrete:
+        field.fail("this is a whole number: use poisson or choice")
+    low, high = prior.limits
+    if low < attribute.low or high > attribute.high:
+        field.fail(f"its limits, {low:g} to {high:g}, must lie within {attribute.low:g} to {attribute.high:g}")
+
+
+def _option_label(option: Field, index: int) -> str:
+    return f"part {index + 1}" if isinstance(option.value, dict | list) else str(option.value).removeprefix("builtin:")

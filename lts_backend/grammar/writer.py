@@ -1,0 +1,43 @@
+"""Writes learned values into a grammar's own text, which keeps its comments, order and numbers."""
+
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+from ruamel.yaml.comments import CommentedMap
+
+from .. import yamlfile
+from .distributions import Distribution, Normal
+from .schema import Grammar
+
+_DIGITS = 5
+
+
+def grammar_text(grammar: Grammar) -> str:
+    document = yamlfile.parse(grammar.text, grammar.file).value
+    for name in grammar.learnable:
+        parameter = grammar.parameters[name]
+        entry = reduce(getitem, parameter.keys, document)
+        if parameter.learned is None:
+            entry.pop("learned", None)
+        else:
+            entry["learned"] = _shape(parameter.learned)
+    if "prior_share" in document:
+        document["prior_share"] = grammar.prior_share
+    elif grammar.prior_share:
+        document.insert(1, "prior_share", grammar.prior_share, comment="of scenes are still drawn from the prior")
+    return yamlfile.dump(document)
+
+
+def _shape(learned: Distribution) -> CommentedMap:
+    shape = CommentedMap({key: _rounded(value) for key, value in learned.shape().items()})
+    if isinstance(learned, Normal):
+        # The mean needs as many decimals as the deviation, and rounding must not carry it past a limit.
+        decimals = _DIGITS - int(f"{learned.deviation:e}".partition("e")[2])
+        shape["normal"][0] = min(max(round(learned.mean, decimals), learned.low), learned.high)
+    shape.fa.set_flow_style()
+    return shape
+
+
+def _rounded(value: Any) -> Any:
+    return [_rounded(each) for each in value] if isinstance(value, list) else float(f"{value:.{_DIGITS}g}")

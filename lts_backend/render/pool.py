@@ -1,0 +1,94 @@
+"""A pool of local Blender workers."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import SimpleQueue
+from typing import Any, Self
+
+from ..errors import BlenderError
+from ..grammar.graph import SceneGraph
+from ..grammar.sampling import sample
+from ..grammar.schema import Grammar
+from .frame import Frame, Shot
+from .labels import make_frame
+from .worker import Hardware, Passes, Worker
+
+_MOST_WORKERS = 8  # each holds about half a gigabyte; more cores become threads
+_WORKERS_ON_A_GPU = 2
+
+
+class Renderer:
+    """Renders a grammar's scenes. Use it in a `with` block, which ends its workers."""
+
+    def __init__(self, hardware: Hardware | None = None) -> None:
+        self._hardware = hardware or Hardware()
+        self._workers: list[Worker] = []
+        self._idle: SimpleQueue[int] = SimpleQueue()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        count = self._hardware.workers or min(cores, _MOST_WORKERS)
+        self._threads = -(-cores // count)
+        # Twice as many threads as workers, so that sampling and labelling overlap rendering.
+        self._lookahead = 2 * count
+        self._executor = ThreadPoolExecutor(self._lookahead)
+        try:
+            self._workers.extend(Worker(self._hardware, self._threads) for _ in range(count))
+            self.about: dict[str, Any] = self._workers[0].ready()
+        except BaseException:
+            self.__exit__()
+            raise
+        while self.about["gpu"] and not self._hardware.workers and len(self._workers) > _WORKERS_ON_A_GPU:
+            self._workers.pop().close()
+        for slot in range(len(self._workers)):
+            self._idle.put(slot)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed = True
+        for worker in self._workers:
+            worker.kill()
+        self._executor.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            worker.close()
+
+    @property
+    def description(self) -> str:
+        return f"Blender {self.about['version']} on {self.about['gpu'] or 'the CPU'}"
+
+    def frames(self, grammar: Grammar, indices: Iterable[int], shot: Shot, seed: int = 0) -> Iterator[Frame]:
+        """The frames of these scenes, in order."""
+        pending: deque[Future[Frame]] = deque()
+        try:
+            for index in indices:
+                pending.append(self._executor.submit(self._frame, grammar, seed, index, shot))
+                if len(pending) > self._lookahead:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
+
+    def _frame(self, grammar: Grammar, seed: int, index: int, shot: Shot) -> Frame:
+        graph = sample(grammar, seed, index)
+        return make_frame(graph, grammar.classes, shot, self._passes(graph, shot))
+
+    def _passes(self, graph: SceneGraph, shot: Shot) -> Passes:
+        slot = self._idle.get()
+        try:
+            for _ in range(2):
+                try:
+                    return self._workers[slot].render(graph, shot)
+                except BlenderError as error:
+                    if self._closed:
+                        raise
+                    failure = error
+                    self._workers[slot].close()
+                    self._workers[slot] = Worker(self._hardware, self._threads)
+            raise BlenderError(f"Scene {graph.index} of seed {graph.seed} failed twice. {failure}")
+        finally:
+            self._idle.put(slot)

@@ -1,0 +1,58 @@
+"""The built-in assets. They need numpy alone, so the sampler measures the very meshes that Blender draws."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from random import Random
+from typing import Any, NamedTuple
+
+from . import buildings, furniture, people, plants, primitives, roads, settings, vehicles
+from .mesh import Builder, Mesh
+from .model import Model, Number, Shape
+from .path import Path
+
+MODELS: dict[str, Model] = {
+    f"builtin:{name}": model
+    for module in (settings, primitives, roads, vehicles, people, buildings, plants, furniture)
+    for name, model in module.MODELS.items()
+}
+CAMERA, SUN, SKY, SENSOR = "builtin:camera", "builtin:sun", "builtin:sky", "builtin:sensor"
+
+
+class MeshKey(NamedTuple):
+    """All that a mesh depends on: nodes with equal keys share one."""
+
+    asset: str
+    variant: int
+    shape: tuple[tuple[str, Any], ...]
+
+
+def shape_of(asset: str, attributes: Mapping[str, Any]) -> Shape:
+    """A node's attributes as its model reads them, defaults included."""
+    model = MODELS[asset]
+    shape = Shape(**model.completed(attributes))
+    if model.follows_path:
+        shape.along = Path(**{name: _frozen(value) for name, value in attributes["along"].items()})
+    return shape
+
+
+def mesh_key(asset: str, variant: int, attributes: Mapping[str, Any]) -> tuple[MeshKey, list[float]]:
+    """The shared mesh for a node, and the scale along X, Y and Z that gives it the exact size asked for."""
+    shape, stretch = vars(shape_of(asset, attributes)), [1.0, 1.0, 1.0]
+    for name, attribute in MODELS[asset].attributes.items():
+        if isinstance(attribute, Number):
+            exact, shape[name] = shape[name], attribute.built_at(shape[name])
+            for axis in attribute.stretch:
+                stretch["xyz".index(axis)] *= exact / shape[name]
+    return MeshKey(asset, variant, tuple(shape.items())), stretch
+
+
+@lru_cache(maxsize=1024)
+def build_mesh(key: MeshKey) -> Mesh:
+    builder, build = Builder(), MODELS[key.asset].build
+    assert build is not None
+    build(builder, Shape(**dict(key.shape)), Random(repr(key)))
+    return builder.finish()
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value

@@ -1,0 +1,75 @@
+"""What a built-in asset declares: its attributes, its materials and how its mesh is made."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from math import inf
+from random import Random
+from types import SimpleNamespace
+from typing import Any
+
+from .mesh import Builder
+from .path import Path
+
+
+@dataclass(frozen=True)
+class Number:
+    """A numeric attribute.
+
+    Meshes are shared, so one is built at the nearest multiple of `step` (or at the default, given only `stretch`)
+    and then scaled to the exact value along the axes in `stretch`.
+    """
+
+    default: float
+    low: float = -inf
+    high: float = inf
+    whole: bool = False
+    step: float = 0
+    stretch: str = ""
+
+    def built_at(self, value: float) -> float:
+        if self.step:
+            return max(round(value / self.step), 1 if self.stretch else 0) * self.step
+        return self.default if self.stretch else value
+
+
+@dataclass(frozen=True)
+class Word:
+    options: tuple[str, ...]
+
+    @property
+    def default(self) -> str:
+        return self.options[0]
+
+
+@dataclass(frozen=True)
+class Colour:
+    default: tuple[float, float, float]  # sRGB, 0 to 1
+
+
+Attribute = Number | Word | Colour
+# A model's attributes, by name.
+Shape = SimpleNamespace
+
+
+@dataclass(frozen=True)
+class Model:
+    """A built-in asset. Those without `build` (camera, sun, sky, sensor) are settings, not meshes."""
+
+    attributes: Mapping[str, Attribute] = field(default_factory=dict)
+    build: Callable[[Builder, Shape, Random], None] | None = None
+    materials: tuple[str, ...] = ()  # those that `set` reaches
+    variants: int = 1
+    paths: Callable[[Shape], Mapping[str, Path]] | None = None  # by name; `main` is the default
+    follows_path: bool = False  # built along its parent's path, which it receives as `shape.along`
+    waist: float = 0  # height that splits the collision body in two, so that things fit under a crown or an arm
+
+    def completed(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: values.get(name, attribute.default) for name, attribute in self.attributes.items()}
+
+
+def size(default: float, axes: str, step: float = 0) -> Number:
+    return Number(default, 1e-4, 1e3 if step else 1e5, step=step, stretch=axes)
+
+
+def share(default: float, step: float = 0) -> Number:
+    return Number(default, 0, 1, step=step)

@@ -1,0 +1,50 @@
+"""The built-in materials, as data."""
+
+from dataclasses import dataclass
+
+from .model import Attribute, Colour, share
+
+
+@dataclass(frozen=True)
+class Surface:
+    colour: tuple[float, float, float]
+    roughness: float = 0.85
+    metallic: float = 0.0
+    grain: float = 0.0  # the pattern's contrast
+    pattern: str = "plain"  # plain, mottled, bricks, slabs or cutout
+    scale: float = 1.0  # pattern features a metre
+    gets_wet: bool = False
+    glow: float = 0.0
+
+    def inputs(self) -> dict[str, Attribute]:
+        """What a rule's `set` can reach."""
+        return {
+            "Color": Colour(self.colour),
+            "Roughness": share(self.roughness),
+            "Metallic": share(self.metallic),
+            "Grain": share(self.grain),
+        }
+
+
+SURFACES = {
+    "Detail": Surface((1, 1, 1), 0.6),
+    "Light": Surface((1, 1, 1), 0.3, glow=0.8),
+    "Surface": Surface((0.7, 0.7, 0.7), pattern="mottled", scale=8),
+    "Cutout": Surface((0.25, 0.45, 0.15), pattern="cutout"),
+    "Asphalt": Surface((0.36, 0.36, 0.37), 0.8, grain=0.4, pattern="mottled", scale=0.5, gets_wet=True),
+    "Marking": Surface((0.85, 0.85, 0.82), grain=0.5, pattern="mottled", scale=2, gets_wet=True),
+    "Paving": Surface((0.52, 0.5, 0.47), grain=0.5, pattern="slabs", scale=0.7, gets_wet=True),
+    "Ground": Surface((0.3, 0.38, 0.18), 1.0, grain=0.8, pattern="mottled", scale=0.7),
+    "Paint": Surface((0.6, 0.1, 0.1), 0.25, 0.3),
+    "Glass": Surface((0.22, 0.25, 0.28), 0.06, 0.6),
+    "Wall": Surface((0.6, 0.42, 0.33), grain=0.5, pattern="bricks", scale=1.2),
+    "Roof": Surface((0.3, 0.28, 0.28), 0.7, grain=0.6, pattern="mottled", scale=1.5),
+    "Trim": Surface((0.15, 0.25, 0.45), 0.5),
+    "Metal": Surface((0.4, 0.41, 0.42), 0.5, 0.2),
+    "Wood": Surface((0.42, 0.32, 0.22), grain=0.6, pattern="mottled", scale=3),
+    "Bark": Surface((0.3, 0.25, 0.2), grain=0.6, pattern="mottled", scale=4),
+    "Leaves": Surface((0.3, 0.42, 0.16), 0.7),
+    "Top": Surface((0.2, 0.25, 0.4), grain=0.5, pattern="mottled", scale=7),
+    "Trousers": Surface((0.15, 0.17, 0.25)),
+    "Skin": Surface((0.78, 0.58, 0.47), 0.6),
+}

@@ -1,0 +1,42 @@
+"""A worker's life: answer JSON lines from standard input until it closes, as it does when the parent ends."""
+
+import json
+import os
+import sys
+import traceback
+from typing import Any, TextIO
+
+import bpy
+
+from . import compat
+from .cycles import Cycles
+from .devices import enable_gpus
+from .scene import Stage
+from .shoot import shoot
+
+
+def serve() -> None:
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)  # Blender's own chatter goes to the log
+    settings = json.loads(sys.stdin.readline())
+    version = ".".join(map(str, bpy.app.version))
+    if bpy.app.version < compat.OLDEST:
+        _send(replies, {"error": f"Blender {version} is too old: lts needs 4.2 or later."})
+        return
+    gpu = None if settings["device"] == "cpu" else enable_gpus(bpy.context.preferences.addons["cycles"].preferences)
+    bpy.data.batch_remove(list(bpy.data.objects))  # the factory file's cube, lamp and camera
+    stage = Stage(bpy.context.scene)
+    cycles = Cycles(stage.scene, settings["threads"], on_gpu=gpu is not None)
+    _send(replies, {"version": version, "gpu": gpu, "denoiser": compat.has_denoiser(), "channels": compat.CHANNELS})
+    for line in sys.stdin:
+        try:
+            reply = shoot(stage, cycles, json.loads(line))
+        except Exception:
+            reply = {"error": traceback.format_exc()}
+        _send(replies, reply)
+
+
+def _send(replies: TextIO, message: dict[str, Any]) -> None:
+    # The marker sets replies apart from what Blender printed before this script began.
+    replies.write(f"\nlts:{json.dumps(message)}\n")
+    replies.flush()
