@@ -1,0 +1,1 @@
+"""The `lts` command: thin calls into the API."""

@@ -39,7 +39,11 @@ class Figure:
 def transform(attributes: Attributes, position: tuple[float, float, float] = (0, 0, 0), turn: float = 0) -> np.ndarray:
     """Scale, roll about Y, pitch about X, yaw about Z, and then move."""
     yaw = radians(attributes.get("yaw", 0) + turn)
-    pitch, roll, scale = radians(attributes.get("pitch", 0)), radians(attributes.get("roll", 0)), attributes.get("scale", 1)
+    pitch, roll, scale = (
+        radians(attributes.get("pitch", 0)),
+        radians(attributes.get("roll", 0)),
+        attributes.get("scale", 1),
+    )
     cy, sy, cp, sp, cr, sr = cos(yaw) * scale, sin(yaw) * scale, cos(pitch), sin(pitch), cos(roll), sin(roll)
     return np.array(
         [

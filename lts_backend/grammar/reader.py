@@ -118,7 +118,9 @@ class _RuleReader:
             for material in MODELS[asset].materials
             for key, attribute in SURFACES[material].inputs().items()
         }
-        return {key: self.values.read(each, f"{name}.{key}", inputs[key]) for key, each in field.mapping(inputs).items()}
+        return {
+            key: self.values.read(each, f"{name}.{key}", inputs[key]) for key, each in field.mapping(inputs).items()
+        }
 
     def _children(self, field: Field, parent: str) -> tuple[Rule, ...]:
         children, seen = [], Counter[str]()

@@ -1,0 +1,1 @@
+"""Learning a grammar: experiments, the shared loop, rewards, methods and the guard."""

@@ -1,18 +1,19 @@
 """Makes a frame from a worker's passes."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ..grammar.graph import Node, SceneGraph
+from ..grammar.schema import Grammar
 from ..stage.models import SENSOR, SKY, shape_of
 from .frame import UNLABELLED, Box3d, Frame, ObjectLabel, Shot
 from .sensor import develop
 from .worker import Passes
 
 
-def make_frame(graph: SceneGraph, classes: Sequence[str], shot: Shot, passes: Passes) -> Frame:
+def make_frame(graph: SceneGraph, grammar: Grammar, shot: Shot, passes: Passes) -> Frame:
+    classes = grammar.classes
     sky, sensor = (next((node for node in graph.placed if node.asset == asset), None) for asset in (SKY, SENSOR))
     nothing = passes.index == 0
     instances = np.where(nothing, sky.id + 1 if sky else 0, passes.index).astype(np.uint16)
@@ -22,6 +23,7 @@ def make_frame(graph: SceneGraph, classes: Sequence[str], shot: Shot, passes: Pa
     if shot.quality != "labels":
         weather = shape_of(SKY, sky.attributes if sky else {})
         settings = shape_of(SENSOR, sensor.attributes if sensor else {})
+        settings.noise *= min(shot.size[0] / grammar.size[0], 1)  # as shrinking a photo averages its noise away
         colour = develop(passes.light, depth, weather, settings, np.random.default_rng([graph.seed, graph.index]))
     return Frame(
         graph,

@@ -12,8 +12,9 @@ from ..grammar.graph import SceneGraph
 from ..grammar.sampling import sample
 from ..grammar.schema import Grammar
 from .frame import Frame, Shot
+from .hardware import Hardware
 from .labels import make_frame
-from .worker import Hardware, Passes, Worker
+from .worker import Passes, Worker
 
 _MOST_WORKERS = 8  # each holds about half a gigabyte; more cores become threads
 _WORKERS_ON_A_GPU = 2
@@ -29,14 +30,14 @@ class Renderer:
         self._closed = False
 
     def __enter__(self) -> Self:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        count = self._hardware.workers or min(cores, _MOST_WORKERS)
-        self._threads = -(-cores // count)
+        cores = sorted(os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1))
+        count = self._hardware.workers or min(len(cores), _MOST_WORKERS)
+        self._cores = [cores[slot % len(cores) :: count] for slot in range(count)]
         # Twice as many threads as workers, so that sampling and labelling overlap rendering.
         self._lookahead = 2 * count
         self._executor = ThreadPoolExecutor(self._lookahead)
         try:
-            self._workers.extend(Worker(self._hardware, self._threads) for _ in range(count))
+            self._workers.extend(Worker(self._hardware, share) for share in self._cores)
             self.about: dict[str, Any] = self._workers[0].ready()
         except BaseException:
             self.__exit__()
@@ -75,7 +76,7 @@ class Renderer:
 
     def _frame(self, grammar: Grammar, seed: int, index: int, shot: Shot) -> Frame:
         graph = sample(grammar, seed, index)
-        return make_frame(graph, grammar.classes, shot, self._passes(graph, shot))
+        return make_frame(graph, grammar, shot, self._passes(graph, shot))
 
     def _passes(self, graph: SceneGraph, shot: Shot) -> Passes:
         slot = self._idle.get()
@@ -88,7 +89,7 @@ class Renderer:
                         raise
                     failure = error
                     self._workers[slot].close()
-                    self._workers[slot] = Worker(self._hardware, self._threads)
+                    self._workers[slot] = Worker(self._hardware, self._cores[slot])
             raise BlenderError(f"Scene {graph.index} of seed {graph.seed} failed twice. {failure}")
         finally:
             self._idle.put(slot)

@@ -11,7 +11,7 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import OpenEXR
@@ -19,21 +19,13 @@ import OpenEXR
 from ..errors import BlenderError
 from ..grammar.graph import SceneGraph
 from .frame import Shot
+from .hardware import Hardware
 
 _BOOT = Path(__file__).parents[1] / "stage" / "boot.py"
 _MARKER = b"lts:"
 # A scene may take this long before its worker counts as hung. A GPU's first render compiles kernels for minutes.
 _PATIENCE_SECONDS, _PATIENCE_PER_PIXEL = 600, 1e-3
 _SYSTEM_LIBRARIES = "libx11-6 libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6 libice6 libgl1 libxxf86vm1"
-
-
-@dataclass(frozen=True)
-class Hardware:
-    """What to render with."""
-
-    device: Literal["auto", "cpu", "gpu"] = "auto"
-    workers: int | None = None  # by default, as many as suit the machine
-    blender: str | None = None  # an executable; by default, the bpy wheel
 
 
 @dataclass(frozen=True)
@@ -50,7 +42,7 @@ class Passes:
 class Worker:
     """Starts at once; `ready` waits for it."""
 
-    def __init__(self, hardware: Hardware, threads: int) -> None:
+    def __init__(self, hardware: Hardware, cores: list[int]) -> None:
         self._hardware, self._about = hardware, dict[str, Any]()
         command = _command(hardware.blender)
         self._folder = tempfile.TemporaryDirectory(prefix="lts-", ignore_cleanup_errors=True)
@@ -62,7 +54,11 @@ class Worker:
             self._process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=environment
             )
-        self._send({"device": hardware.device, "threads": threads})
+        if hasattr(os, "sched_setaffinity"):
+            # Blender starts a thread for each core it may use, and idle ones spin, which starves other workers.
+            with suppress(OSError):
+                os.sched_setaffinity(self._process.pid, cores)
+        self._send({"device": hardware.device, "threads": len(cores)})
 
     def ready(self) -> dict[str, Any]:
         """Blender's `version`, its `gpu` if it uses one, and whether it has a `denoiser`."""

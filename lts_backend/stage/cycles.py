@@ -45,7 +45,9 @@ class Cycles:
     def _set_quality(self, name: str) -> None:
         quality, cycles = QUALITIES[name], self._scene.cycles
         cycles.use_denoising = quality.denoised and compat.has_denoiser()
-        cycles.samples = quality.samples * (_SAMPLES_WITHOUT_DENOISER if quality.denoised != cycles.use_denoising else 1)
+        cycles.samples = quality.samples * (
+            _SAMPLES_WITHOUT_DENOISER if quality.denoised != cycles.use_denoising else 1
+        )
         cycles.max_bounces = quality.bounces
         # With persistent data, Cycles ignores a new sample count until that is switched off and on.
         self._scene.render.use_persistent_data = False

@@ -15,8 +15,6 @@ from .models.mesh import Mesh
 from .shading import linear
 
 _MAX_MESHES = 600
-# Hiding or unlinking an object makes Blender rebuild its dependency graph, so spare ones shrink out of sight.
-_PARKED = Matrix.Translation((0, 0, -1e6)) @ Matrix.Scale(1e-6, 4)
 
 
 class Actor(NamedTuple):

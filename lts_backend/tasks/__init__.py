@@ -1,0 +1,1 @@
+"""Vision tasks: their models and metrics."""

@@ -39,7 +39,10 @@ def _building(mesh: Builder, shape: Shape, rng: Random) -> None:
     flanks = [_Wall(mesh, (width / 2, -depth), (0, 1), depth), _Wall(mesh, (-width / 2, 0), (0, -1), depth)]
     office = shape.style == "office"
     window = (2.2, 1.9) if office else (rng.uniform(0.9, 1.4), rng.uniform(1.3, 1.8))
-    spacing, frame = 2.5 if office else rng.uniform(2.1, 3.0), rng.choice([DARK, GREY] if office else [WHITE] * 3 + [DARK])
+    spacing, frame = (
+        2.5 if office else rng.uniform(2.1, 3.0),
+        rng.choice([DARK, GREY] if office else [WHITE] * 3 + [DARK]),
+    )
     for floor in range(shape.floors):
         for wall in [front, *flanks]:
             if floor == 0 and wall is front and shape.style == "shop":

@@ -6,7 +6,12 @@ from .mesh import BLACK, DARK, GREY, WHITE, Builder, Coat, coat, matte
 from .model import Model, Shape, Word, size
 
 _METAL = coat("Metal")
-_RED, _BLUE, _GREEN, _AMBER = matte(0.78, 0.08, 0.08), matte(0.08, 0.25, 0.7), matte(0.05, 0.42, 0.25), matte(1, 0.75, 0.1)
+_RED, _BLUE, _GREEN, _AMBER = (
+    matte(0.78, 0.08, 0.08),
+    matte(0.08, 0.25, 0.7),
+    matte(0.05, 0.42, 0.25),
+    matte(1, 0.75, 0.1),
+)
 
 
 def _post(mesh: Builder, shape: Shape, rng: Random) -> None:

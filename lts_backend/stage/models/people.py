@@ -48,7 +48,13 @@ def _person(mesh: Builder, shape: Shape, rng: Random) -> None:
 
 
 def _cyclist(mesh: Builder, shape: Shape, rng: Random) -> None:
-    rear, front, crank, saddle, stem = (0, -0.52, 0.35), (0, 0.55, 0.35), (0, -0.08, 0.3), (0, -0.25, 0.95), (0, 0.38, 1)
+    rear, front, crank, saddle, stem = (
+        (0, -0.52, 0.35),
+        (0, 0.55, 0.35),
+        (0, -0.08, 0.3),
+        (0, -0.25, 0.95),
+        (0, 0.38, 1),
+    )
     for _, y, z in (rear, front):
         rim = [(0, y + 0.325 * cos(tau * step / 12), z + 0.325 * sin(tau * step / 12)) for step in range(13)]
         for step in range(12):

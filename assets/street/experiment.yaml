@@ -1,0 +1,13 @@
+# What to learn, and from what. Paths are relative to this file.
+format: 1
+grammar: grammar.yaml
+
+# A mask folder, a COCO folder, or photos alone.
+real: photos
+task: segment
+
+# The real classes to learn and score; without this line, all of them.
+# classes: [road, car]
+
+# A time (90s, 10m, 2h) or a count of renders.
+budget: 10m

@@ -1,0 +1,33 @@
+"""Checks and conversions that several commands share."""
+
+import hashlib
+from pathlib import Path
+
+from ..errors import LtsError
+from ..grammar.reader import load_grammar
+from ..grammar.schema import MAX_SIDE, Grammar
+
+
+def as_grammar(grammar: Grammar | str | Path) -> Grammar:
+    return grammar if isinstance(grammar, Grammar) else load_grammar(grammar)
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**63:
+        raise LtsError(f"A seed is a whole number from 0 up, and {seed} is not.")
+
+
+def checked_size(size: tuple[int, int]) -> tuple[int, int]:
+    if not all(4 <= side <= MAX_SIDE for side in size):
+        raise LtsError(f"An image's sides must be 4 to {MAX_SIDE} pixels, and {size[0]}x{size[1]} is not.")
+    return size
+
+
+def fitted_size(size: tuple[int, int], longest: int) -> tuple[int, int]:
+    """The same shape, with this longest side."""
+    width, height = (max(round(side * longest / max(size)), 4) for side in size)
+    return width, height
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

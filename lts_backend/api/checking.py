@@ -1,0 +1,48 @@
+"""`lts check`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from .. import yamlfile
+from ..datasets.images import image_size
+from ..grammar.reader import load_grammar
+from ..grammar.sampling import sample
+from ..grammar.schema import Grammar
+from ..learn.experiment import load_experiment
+
+_TRIAL_SCENES = 10
+
+
+def check(file: str | Path) -> dict[str, Any]:
+    """Validate a grammar or an experiment, and sample a few scenes from it. Raises an `LtsError` at the first fault."""
+    top = yamlfile.parse(yamlfile.read_text(Path(file)), str(file)).mapping()
+    if not top.keys() & {"grammar", "real"}:
+        return {"kind": "grammar", **_describe(load_grammar(file))}
+    experiment = load_experiment(file)
+    for example in experiment.examples:
+        image_size(example.image)
+        if example.read_mask:
+            example.read_mask()
+    return {
+        "kind": "experiment",
+        **_describe(experiment.grammar),
+        "photos": len(experiment.real.examples),
+        "labelled": bool(experiment.classes),
+        "missing_classes": experiment.missing_classes,
+        "left_out": experiment.real.left_out,
+    }
+
+
+def _describe(grammar: Grammar) -> dict[str, Any]:
+    graphs = [sample(grammar, 0, index) for index in range(_TRIAL_SCENES)]
+    drawn = Counter(node.entry for graph in graphs for node in graph.nodes)
+    placed = Counter(node.entry for graph in graphs for node in graph.placed)
+    return {
+        "rules": len(grammar.rules),
+        "parameters": len(grammar.parameters),
+        "learnable": len(grammar.learnable),
+        "classes": list(grammar.classes),
+        "nodes_per_scene": placed.total() / len(graphs),
+        "never_placed": [entry for entry, count in drawn.items() if count >= _TRIAL_SCENES and not placed[entry]],
+    }

@@ -1,0 +1,72 @@
+"""`lts learn`."""
+
+import hashlib
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import LtsError, unknown
+from ..files import claim, read_json
+from ..learn.budget import Budget
+from ..learn.experiment import Experiment, load_experiment
+from ..progress import Progress, silent
+from ..render.hardware import Hardware
+from .arguments import check_seed, text_digest
+
+
+def learn_grammar(
+    experiment: str | Path,
+    out: str | Path,
+    *,
+    method: str = "auto",
+    budget: str | int | None = None,
+    seed: int = 0,
+    hardware: Hardware | None = None,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    """Learn an experiment's grammar, write `learned.yaml`, `report.html` and `result.json` in `out`, and return the last.
+
+    Repeating an interrupted call continues it, and repeating a finished one returns its result.
+    """
+    started, folder, loaded = time.monotonic(), Path(out), load_experiment(experiment)
+    check_seed(seed)
+    if budget is not None:
+        loaded = replace(loaded, budget=Budget.parse(budget))
+    progress("Loading the model", 0)
+    from ..learn.methods import METHODS  # torch takes seconds to import, so faults in the files are reported first
+    from .run import run
+
+    if method not in METHODS:
+        raise LtsError(unknown("method", method, METHODS))
+    with claim(folder, _settings(loaded, method, seed)):
+        if not (folder / "result.json").exists():
+            run(loaded, folder, method, seed, hardware, started, progress)
+    return {
+        **read_json(folder / "result.json"),
+        "learned": str(folder / "learned.yaml"),
+        "report": str(folder / "report.html"),
+    }
+
+
+def _settings(experiment: Experiment, method: str, seed: int) -> dict[str, Any]:
+    return {
+        "command": "learn",
+        "grammar": text_digest(experiment.grammar.text),
+        "real data": _data_digest(experiment),
+        "classes": experiment.classes,
+        "backbone": experiment.backbone,
+        "working_pixels": experiment.working_pixels,
+        "method": method,
+        "budget": str(experiment.budget),
+        "seed": seed,
+    }
+
+
+def _data_digest(experiment: Experiment) -> str:
+    """Of the photos and labels that a run reads."""
+    digest = hashlib.sha256()
+    for example in experiment.examples:
+        digest.update(example.image.read_bytes())
+        digest.update(example.read_mask().tobytes() if example.read_mask else b"")
+    return digest.hexdigest()

@@ -1,0 +1,66 @@
+"""Progress on standard error, and the result on standard output."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Any, NoReturn
+
+import click
+
+from ..errors import LtsError
+from ..progress import Progress
+
+_SECONDS_BETWEEN_LINES = 10
+
+
+def perform(job: Callable[[Progress], dict[str, Any]], describe: Callable[[Any], list[str]], as_json: bool) -> Any:
+    """Run a command's job and print its result, or its error with no traceback."""
+    try:
+        with _progress() as progress, redirect_stdout(sys.stderr):
+            result = job(progress)
+    except LtsError as error:
+        _fail(str(error), 1, as_json)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1, as_json)
+    except KeyboardInterrupt:
+        _fail("Interrupted. Repeat the command to continue.", 130, as_json)
+    click.echo(json.dumps(result) if as_json else "\n".join(describe(result)))
+    return result
+
+
+def _fail(message: str, status: int, as_json: bool) -> NoReturn:
+    click.echo(f"Error: {message}", err=True)
+    if as_json:
+        click.echo(json.dumps({"error": message}))
+    sys.exit(status)
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield _Lines()
+        return
+    from rich import progress as rich
+    from rich.console import Console
+
+    columns = rich.TextColumn("{task.description:<34}", markup=False), rich.BarColumn(), rich.TaskProgressColumn()
+    clocks = rich.TimeElapsedColumn(), rich.TimeRemainingColumn()
+    with rich.Progress(
+        *columns, *clocks, console=Console(stderr=True), transient=True, refresh_per_second=2, speed_estimate_period=120
+    ) as bar:
+        task = bar.add_task("", total=1, visible=False)
+        yield lambda activity, done: bar.update(task, description=activity, completed=done, visible=True)
+
+
+class _Lines:
+    """For logs: a line now and then."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic() - _SECONDS_BETWEEN_LINES + 2
+
+    def __call__(self, activity: str, done: float) -> None:
+        if time.monotonic() - self._last >= _SECONDS_BETWEEN_LINES:
+            self._last = time.monotonic()
+            click.echo(f"[{done:4.0%}] {activity}", err=True)

@@ -1,0 +1,106 @@
+"""Each command's result, as lines for a person."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+Result = dict[str, Any]
+_MOST_LISTED = 10
+
+
+def init(result: Result) -> list[str]:
+    lines = [f"Wrote {result['grammar']} and {result['experiment']}."]
+    if result["photos"]:
+        labels = f"{len(result['classes'])} classes" if result["classes"] else "no labels"
+        lines.append(f"Found {result['photos']} photos with {labels}. Images will be {_size(result['size'])}.")
+    else:
+        lines.append("Before learning, set 'real' in the experiment to your folder of photos.")
+    run = str(Path(result["experiment"]).with_name("run"))
+    return [*lines, *_missing(result), f"Next: {shlex.join(['lts', 'learn', result['experiment'], '--out', run])}"]
+
+
+def check(result: Result) -> list[str]:
+    lines = [
+        f"The {result['kind']} is valid: {result['rules']} rules, {result['learnable']} of {result['parameters']} "
+        f"distributions learnable, about {result['nodes_per_scene']:.0f} nodes a scene.",
+        f"Classes: {', '.join(result['classes']) or 'none'}",
+        *(f"'{entry}' never found room in the trial scenes." for entry in result["never_placed"]),
+    ]
+    if result["kind"] == "experiment":
+        lines.append(f"Real data: {result['photos']} {'labelled' if result['labelled'] else 'unlabelled'} photos.")
+        lines += [*_missing(result), *_left_out(result)]
+    return lines
+
+
+def preview(result: Result) -> list[str]:
+    return [f"Wrote {result['scenes']} scenes to {result['out']}."]
+
+
+def learn(result: Result) -> list[str]:
+    titles = {"prior": "prior grammar", "learned": "learned grammar", "real": "real photos alone"}
+    return [
+        result["verdict"],
+        *(f"  {titles[arm]:<18} {_score(score)}" for arm, score in result["scores"].items()),
+        *_missing(result),
+        f"Took {result['cost']['seconds']:.0f} s and {result['cost']['renders']:,} renders with {result['cost']['renderer']}.",
+        f"Learned grammar: {result['learned']}",
+        f"Report: {result['report']}",
+    ]
+
+
+def demo(result: Result) -> list[str]:
+    notice = "The demo uses no real photos: its target was rendered from a hidden street grammar."
+    return [notice, *learn(result), f"Dataset: {result['dataset']}"]
+
+
+def generate(result: Result) -> list[str]:
+    return [
+        f"{result['out']} holds {result['images']:,} images of {_size(result['size'])}, as {result['format']}.",
+        f"Rendered {result['rendered']:,} in {result['seconds']:.0f} s with {result['renderer']}.",
+    ]
+
+
+def evaluate(result: Result) -> list[str]:
+    return [
+        f"{result['metric']} {_score(result)} on {result['test_images']:,} images, after training on {result['train_images']:,}",
+        *(
+            f"  {name:<18} {100 * iou:5.1f}{'  never trained on' if name in result['untrained_classes'] else ''}"
+            for name, iou in result["per_class"].items()
+        ),
+    ]
+
+
+def inspect(result: Result) -> list[str]:
+    objects = f", {result['objects']:,} objects" if result["objects"] else ""
+    return [
+        f"Format: {result['format']}. {result['images']:,} images{objects}, {len(result['classes'])} classes.",
+        f"Sizes: {', '.join(list(result['sizes'])[:_MOST_LISTED])}",
+        *(
+            f"  {name:<18} in {each['images']:,} images" + (f", {each['objects']:,} objects" if objects else "")
+            for name, each in result["per_class"].items()
+        ),
+        *_left_out(result),
+    ]
+
+
+def doctor(result: Result) -> list[str]:
+    return [f"{'ok' if each['ok'] else 'FAILED':<7}{each['name']:<11}{each['detail']}" for each in result["checks"]]
+
+
+def _score(scored: Result) -> str:
+    ends = scored["interval"]
+    return f"{100 * scored['score']:.1f}" + (f" (95%: {100 * ends[0]:.1f} to {100 * ends[1]:.1f})" if ends else "")
+
+
+def _size(size: list[int]) -> str:
+    return f"{size[0]}x{size[1]}"
+
+
+def _missing(result: Result) -> list[str]:
+    names = ", ".join(result["missing_classes"])
+    return [f"The grammar never makes these real classes, so they give no reward: {names}"] if names else []
+
+
+def _left_out(result: Result) -> list[str]:
+    lines = [f"Left out {name}: {reason}." for name, reason in result["left_out"].items()]
+    return lines if len(lines) <= _MOST_LISTED else [*lines[:_MOST_LISTED], f"And {len(lines) - _MOST_LISTED:,} more."]

@@ -1,0 +1,135 @@
+"""The commands."""
+
+import sys
+from typing import Any
+
+import click
+
+import lts_backend as api
+
+from ..tasks import defaults
+from . import describe, options
+from .console import perform
+from .options import with_hardware
+
+
+def _example(command: str) -> str:
+    return f"\b\nExample:\n  lts {command}"
+
+
+@click.group(
+    epilog=_example("demo"), context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="learning-to-simulate")
+def main() -> None:
+    """Learn a scene grammar from real photos, and render labelled datasets with Blender."""
+
+
+@main.command(epilog=_example("demo --out lts-demo"))
+@click.option("--out", metavar="DIR", default="lts-demo", show_default=True, help="The folder to write.")
+@options.budget
+@options.seed
+@options.hardware
+@options.as_json
+def demo(as_json: bool, **given: Any) -> None:
+    """Do the whole job with no input: learn, generate, report.
+
+    The target is rendered from a hidden street grammar, so no photos are needed.
+    """
+    perform(lambda progress: api.demo(**with_hardware(given), progress=progress), describe.demo, as_json)
+
+
+@main.command(epilog=_example("init street --template street --real photos"))
+@click.argument("folder", metavar="DIR")
+@click.option("--template", default="street", show_default=True, help="The grammar to start from.")
+@click.option("--real", metavar="PATH", help="Your photos: a mask folder, a COCO folder, or photos alone.")
+@options.as_json
+def init(as_json: bool, **given: Any) -> None:
+    """Write a grammar and an experiment to start from."""
+    perform(lambda _: api.init(**given), describe.init, as_json)
+
+
+@main.command(epilog=_example("check street/experiment.yaml"))
+@click.argument("file")
+@options.as_json
+def check(as_json: bool, file: str) -> None:
+    """Validate a grammar or an experiment, and what it names."""
+    perform(lambda _: api.check(file), describe.check, as_json)
+
+
+@main.command(epilog=_example("preview street/grammar.yaml --out preview.png"))
+@click.argument("grammar")
+@click.option("--out", metavar="PNG", default="preview.png", show_default=True, help="The picture to write.")
+@click.option("-n", "--count", type=int, default=8, show_default=True, help="Number of scenes.")
+@options.size
+@options.seed
+@options.hardware
+@options.as_json
+def preview(as_json: bool, **given: Any) -> None:
+    """Render a contact sheet with labels drawn on."""
+    perform(lambda progress: api.preview(**with_hardware(given), progress=progress), describe.preview, as_json)
+
+
+@main.command(epilog=_example("learn street/experiment.yaml --out street/run --budget 10m"))
+@click.argument("experiment")
+@click.option("--out", metavar="RUN", required=True, help="The folder for learned.yaml, report.html and result.json.")
+@click.option("--method", metavar="[auto|random]", default="auto", show_default=True, help="How to search.")
+@options.budget
+@options.seed
+@options.hardware
+@options.as_json
+def learn(as_json: bool, **given: Any) -> None:
+    """Learn a grammar's parameters from real photos.
+
+    Repeat an interrupted command to continue it.
+    """
+    perform(lambda progress: api.learn_grammar(**with_hardware(given), progress=progress), describe.learn, as_json)
+
+
+@main.command(epilog=_example("generate street/run/learned.yaml -n 400 --format masks --out street/learned"))
+@click.argument("grammar")
+@click.option("-n", "--count", type=int, required=True, help="Number of images.")
+@click.option("--out", metavar="DIR", required=True, help="The folder to write.")
+@click.option("--format", metavar="[coco|masks]", default="coco", show_default=True, help="The labels' format.")
+@options.size
+@click.option(
+    "--quality", metavar="[draft|final]", default="final", show_default=True, help="Draft is about three times as fast."
+)
+@click.option("--occlusion", is_flag=True, help="Measure how much of each object is hidden. Slower.")
+@options.seed
+@options.hardware
+@options.as_json
+def generate(as_json: bool, **given: Any) -> None:
+    """Render a labelled dataset.
+
+    Repeat an interrupted command to continue it, or raise -n to extend the dataset.
+    """
+    perform(lambda progress: api.generate(**with_hardware(given), progress=progress), describe.generate, as_json)
+
+
+@main.command(epilog=_example("evaluate --train street/learned --test photos-test"))
+@click.option("--train", metavar="DIR", multiple=True, required=True, help="A dataset to train on. Repeat to combine.")
+@click.option("--test", metavar="DIR", required=True, help="The dataset to score on.")
+@click.option("--backbone", default=defaults.BACKBONE, show_default=True, help="A pretrained timm model.")
+@options.seed
+@options.as_json
+def evaluate(as_json: bool, **given: Any) -> None:
+    """Train a fresh model, and score it on a test set."""
+    perform(lambda progress: api.evaluate(**given, progress=progress), describe.evaluate, as_json)
+
+
+@main.command(epilog=_example("inspect photos"))
+@click.argument("folder", metavar="DIR")
+@options.as_json
+def inspect(as_json: bool, folder: str) -> None:
+    """Say what a dataset holds."""
+    perform(lambda progress: api.inspect(folder, progress=progress), describe.inspect, as_json)
+
+
+@main.command(epilog=_example("doctor --blender /usr/bin/blender"))
+@options.hardware
+@options.as_json
+def doctor(as_json: bool, **given: Any) -> None:
+    """Check Blender, the GPU, libraries and weights."""
+    result = perform(lambda progress: api.doctor(**with_hardware(given), progress=progress), describe.doctor, as_json)
+    sys.exit(0 if result["ok"] else 1)

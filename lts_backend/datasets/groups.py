@@ -1,0 +1,46 @@
+"""Groups of photos that are too alike to count as separate evidence."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from .images import read_photo
+
+_RUNS = 24  # sequences are cut into about this many runs in all
+_THUMBNAIL = (24, 18)
+_DUPLICATE = 0.97  # correlation of thumbnails
+_BLOCK = 512
+
+
+def group_photos(photos: Sequence[Path]) -> np.ndarray:
+    """A group number for each photo, counted from 0 in order.
+
+    A group is a run of neighbours in a numbered sequence, joined with their copies and near copies.
+    """
+    from scipy.cluster.hierarchy import DisjointSet
+
+    groups, run = DisjointSet(range(len(photos))), max(1, round(len(photos) / _RUNS))
+    for _, sequence in groupby(
+        range(len(photos)), lambda index: re.sub(r"\d+$", "", str(photos[index].with_suffix("")))
+    ):
+        members = list(sequence)
+        for position, index in enumerate(members):
+            groups.merge(index, members[position - position % run])
+    thumbnails = np.array([read_photo(photo, _THUMBNAIL).mean(axis=2) for photo in photos], dtype=np.float32)
+    # Without each row's mean, since any two photos of bright sky over dark ground would correlate.
+    detail = (thumbnails - thumbnails.mean(axis=2, keepdims=True)).reshape(len(photos), -1)
+    detail /= np.linalg.norm(detail, axis=1, keepdims=True) + 1e-6
+    for start in range(0, len(photos), _BLOCK):
+        for offset, first_alike in enumerate((detail[start : start + _BLOCK] @ detail.T > _DUPLICATE).argmax(axis=1)):
+            if detail[start + offset].any():
+                groups.merge(start + offset, int(first_alike))
+    numbers: dict[int, int] = {}
+    return np.array([numbers.setdefault(groups[index], len(numbers)) for index in range(len(photos))])
+
+
+def evenly_spread(count: int, most: int) -> list[int]:
+    """At most `most` of the indices below `count`."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int).tolist()

@@ -1,0 +1,77 @@
+"""Image files."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps
+
+from ..errors import DatasetError
+from ..files import atomic
+
+_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"}
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """All files under a folder but hidden ones, with frame 9 before frame 10."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    shown = [
+        path for path in files if not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
+    ]
+    return sorted(shown, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.as_posix()))
+
+
+def is_image(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES
+
+
+def plain_name(name: str) -> str:
+    """A name that compares equal however its letter case and accents were saved."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def entry(folder: Path, name: str) -> Path | None:
+    return next((path for path in sorted(folder.iterdir()) if plain_name(path.name) == name), None)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Image.Image]:
+    try:
+        with Image.open(path) as image:
+            yield image
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise DatasetError(f"{path}: not a readable image ({error})") from None
+
+
+def image_size(path: Path) -> tuple[int, int]:
+    """Width and height, as EXIF orientation turns the photo."""
+    with opened(path) as image:
+        # Looking for EXIF in a PNG that has none decodes all its pixels.
+        tagged = image.format != "PNG" or "exif" in image.info
+        sideways = tagged and image.getexif().get(ExifTags.Base.Orientation, 1) > 4
+        return (image.height, image.width) if sideways else image.size
+
+
+def read_photo(path: Path, size: tuple[int, int]) -> np.ndarray:
+    """(H, W, 3) uint8, upright and resized."""
+    with opened(path) as stored:
+        image = ImageOps.exif_transpose(stored)
+        if image.mode.startswith("I"):  # converting would clip 16-bit grey to white
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        return np.asarray(image.convert("RGB").resize(size, Image.Resampling.BICUBIC))
+
+
+def resize_mask(mask: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """By nearest neighbour, over the last two axes."""
+    columns, rows = (
+        ((np.arange(new) + 0.5) * old / new).astype(int) for new, old in zip(size, mask.shape[::-1], strict=False)
+    )
+    return mask[..., rows[:, None], columns]
+
+
+def write_png(path: Path, image: Image.Image) -> None:
+    with atomic(path) as partial:
+        image.save(partial, "PNG", compress_level=3)

@@ -1,0 +1,54 @@
+"""A frozen pretrained network that turns images into grids of features."""
+
+from math import sqrt
+
+import numpy as np
+import timm
+import torch
+from torch.nn.functional import interpolate
+
+from ..errors import LtsError
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+_BATCH = 8
+
+
+class Backbone:
+    def __init__(self, name: str) -> None:
+        if ":" in name or not timm.is_model(name):
+            raise LtsError(f"'{name}' is not a timm model. Try resnet18.a1_in1k.")
+        self._is_transformer = name.startswith("vit_")
+        options = {"dynamic_img_size": True} if self._is_transformer else {}
+        try:
+            model = timm.create_model(name, pretrained=True, **options)
+        except Exception as error:  # the hub's client raises many kinds
+            raise LtsError(
+                f"Could not load the pretrained weights of {name}. They are downloaded once from huggingface.co: "
+                f"check the connection, or copy ~/.cache/huggingface from a machine that has them. ({error})"
+            ) from None
+        self._model = model.eval().to(DEVICE, memory_format=torch.channels_last)
+        self.stride: int = model.patch_embed.patch_size[0] if self._is_transformer else 16
+        self._mean, self._deviation = (
+            255 * torch.tensor(model.pretrained_cfg[key], device=DEVICE)[:, None, None] for key in ("mean", "std")
+        )
+
+    def working_size(self, size: tuple[int, int], pixels: int) -> tuple[int, int]:
+        """A size of about this many pixels and nearly the same shape, in whole cells."""
+        cells = sqrt(pixels / (size[0] * size[1])) / self.stride
+        return max(round(size[0] * cells), 2) * self.stride, max(round(size[1] * cells), 2) * self.stride
+
+    @torch.no_grad()
+    def features(self, images: np.ndarray) -> np.ndarray:
+        """(N, H, W, 3) uint8 at a working size, to (N, rows, columns, channels) float16."""
+        grid, results = [side // self.stride for side in images.shape[1:3]], []
+        for start in range(0, len(images), _BATCH):
+            batch = torch.tensor(images[start : start + _BATCH], device=DEVICE).permute(0, 3, 1, 2)
+            maps = self._model.forward_intermediates(
+                (batch - self._mean) / self._deviation,
+                indices=1 if self._is_transformer else 3,
+                norm=True,
+                intermediates_only=True,
+            )
+            resampled = [interpolate(each, grid, mode="bilinear", antialias=True) for each in maps]
+            results.append(torch.cat(resampled, dim=1).permute(0, 2, 3, 1).half().cpu().numpy())
+        return np.concatenate(results)
