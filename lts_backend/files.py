@@ -42,19 +42,20 @@ def read_json(path: Path) -> Any:
 
 @contextmanager
 def claim(folder: Path, settings: Mapping[str, Any]) -> Iterator[None]:
-    """Hold `folder` for one job. It must be new, empty, or left by a job with the same settings."""
+    """Hold `folder` for one job. It must be new, empty, or left by a job with the same settings or no output."""
     manifest, wanted = folder / MANIFEST, json.loads(json.dumps({"format": _FORMAT, **settings}))
     folder.mkdir(parents=True, exist_ok=True)
-    if not manifest.exists() and any(not entry.name.startswith(".") for entry in folder.iterdir()):
+    if not manifest.exists() and _holds_files(folder):
         raise OutputError(f"{folder} already holds other files. Name a new or empty folder.")
     try:
         lock = FileLock(folder / _LOCK, timeout=0).acquire()
     except Timeout:
         raise OutputError(f"Another lts command is writing {folder}. Wait for it, or name another folder.") from None
     with lock:
-        if not manifest.exists():
+        changed = _changed_settings(manifest, wanted) if manifest.exists() else []
+        if not _holds_files(folder):
             write_json(manifest, wanted, indent=2)
-        elif changed := _changed_settings(manifest, wanted):
+        elif changed:
             raise OutputError(
                 f"{folder} was written with other settings ({', '.join(changed)}). "
                 "Name a new folder, or repeat the first command to continue it."
@@ -62,9 +63,15 @@ def claim(folder: Path, settings: Mapping[str, Any]) -> Iterator[None]:
         yield
 
 
+def _holds_files(folder: Path) -> bool:
+    return any(entry.name != MANIFEST and not entry.name.startswith(".") for entry in folder.iterdir())
+
+
 def _changed_settings(manifest: Path, wanted: dict[str, Any]) -> list[str]:
     try:
-        found = dict(read_json(manifest))
-    except (ValueError, TypeError):
-        raise OutputError(f"{manifest} was not written by lts. Name a new or empty folder.") from None
+        found = read_json(manifest)
+    except ValueError:
+        found = None
+    if not isinstance(found, dict) or not {"format", "command"} <= found.keys():
+        raise OutputError(f"{manifest} was not written by lts. Name a new or empty folder.")
     return [key for key in wanted if found.get(key) != wanted[key]]

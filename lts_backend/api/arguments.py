@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import LtsError
 from ..grammar.reader import load_grammar
-from ..grammar.schema import MAX_SIDE, Grammar
+from ..grammar.schema import MAX_SIDE, MIN_SIDE, Grammar
 
 
 def as_grammar(grammar: Grammar | str | Path) -> Grammar:
@@ -18,14 +18,14 @@ def check_seed(seed: int) -> None:
 
 
 def checked_size(size: tuple[int, int]) -> tuple[int, int]:
-    if not all(4 <= side <= MAX_SIDE for side in size):
-        raise LtsError(f"An image's sides must be 4 to {MAX_SIDE} pixels, and {size[0]}x{size[1]} is not.")
+    if not all(MIN_SIDE <= side <= MAX_SIDE for side in size):
+        raise LtsError(f"An image's sides must be {MIN_SIDE} to {MAX_SIDE} pixels, and {size[0]}x{size[1]} is not.")
     return size
 
 
 def fitted_size(size: tuple[int, int], longest: int) -> tuple[int, int]:
     """The same shape, with this longest side."""
-    width, height = (max(round(side * longest / max(size)), 4) for side in size)
+    width, height = (max(round(side * longest / max(size)), MIN_SIDE) for side in size)
     return width, height
 
 

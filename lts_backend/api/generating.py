@@ -54,7 +54,6 @@ def generate(
             )
         wanted = (index for index in range(count) if index not in written)
         with Renderer(hardware) as renderer:
-            writer.begin()
             for done, frame in enumerate(renderer.frames(grammar, wanted, shot, seed), len(written) + 1):
                 writer.add(frame)
                 progress(f"Rendering: {done:,} of {count:,}", done / count)

@@ -25,7 +25,7 @@ def learn_grammar(
     hardware: Hardware | None = None,
     progress: Progress = silent,
 ) -> dict[str, Any]:
-    """Learn an experiment's grammar, write `learned.yaml`, `report.html` and `result.json` in `out`, and return the last.
+    """Learn an experiment's grammar, write its run in `out`, and return what `result.json` holds.
 
     Repeating an interrupted call continues it, and repeating a finished one returns its result.
     """

@@ -38,11 +38,12 @@ def preview(result: Result) -> list[str]:
 
 def learn(result: Result) -> list[str]:
     titles = {"prior": "prior grammar", "learned": "learned grammar", "real": "real photos alone"}
+    cost = result["cost"]
     return [
         result["verdict"],
         *(f"  {titles[arm]:<18} {_score(score)}" for arm, score in result["scores"].items()),
         *_missing(result),
-        f"Took {result['cost']['seconds']:.0f} s and {result['cost']['renders']:,} renders with {result['cost']['renderer']}.",
+        f"Took {cost['seconds']:.0f} s and {cost['renders']:,} renders with {cost['renderer']}.",
         f"Learned grammar: {result['learned']}",
         f"Report: {result['report']}",
     ]
@@ -62,7 +63,8 @@ def generate(result: Result) -> list[str]:
 
 def evaluate(result: Result) -> list[str]:
     return [
-        f"{result['metric']} {_score(result)} on {result['test_images']:,} images, after training on {result['train_images']:,}",
+        f"{result['metric']} {_score(result)} on {result['test_images']:,} images, "
+        f"after training on {result['train_images']:,}",
         *(
             f"  {name:<18} {100 * iou:5.1f}{'  never trained on' if name in result['untrained_classes'] else ''}"
             for name, iou in result["per_class"].items()

@@ -40,11 +40,9 @@ class DatasetWriter:
         done = {int(path.stem) for path in self._folder.glob("scenes/[0-9]*.json") if path.stem.isdigit()}
         return {index for index in done if (self._folder / "images" / f"{_stem(index)}.png").exists()}
 
-    def begin(self) -> None:
-        (self._folder / _UNFINISHED).touch()
-
     def add(self, frame: Frame) -> None:
         assert frame.colour is not None
+        (self._folder / _UNFINISHED).touch()
         stem = _stem(frame.graph.index)
         write_png(self._folder / "images" / f"{stem}.png", Image.fromarray(frame.colour))
         labels = self._format.write_frame(self._folder, stem, frame)

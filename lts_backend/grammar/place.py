@@ -13,7 +13,7 @@ from . import poses
 from .graph import Node, SceneGraph
 from .poses import Attributes, Figure, PathSpot
 from .schema import IN_AREA, ON_PATH
-from .solids import Prism, Space, enclose
+from .solids import Prism, Space
 
 _TRIES, _TRIES_IF_REQUIRED = 6, 60
 
@@ -153,7 +153,7 @@ class _Placer:
             clearance, (x, y, z) = shape_of(CAMERA, attributes).clearance, matrix[:3, 3].tolist()
             body = [Prism(x, y, 1, 0, clearance, clearance, z - clearance, z + clearance)]
         else:
-            body = [enclose(part, matrix) for part in figure.extent.parts] if node.solid and figure else []
+            body = figure.body(matrix) if node.solid and figure else []
         if not self._space.occupy(body):
             return None
         node.attributes = dict(attributes)

@@ -10,7 +10,7 @@ import numpy as np
 from ..stage.models import MODELS, mesh_key
 from ..stage.models.path import Path
 from .graph import Node
-from .solids import Extent, measure
+from .solids import Extent, Prism, enclose, measure
 
 Attributes = Mapping[str, Any]
 
@@ -34,6 +34,16 @@ class Figure:
     def turned(self, rotation: np.ndarray) -> np.ndarray:
         """Every vertex, after a 3x3 rotation and scale."""
         return self.extent.vertices @ (rotation * self._stretch).T
+
+    def body(self, matrix: np.ndarray) -> list[Prism]:
+        """Prisms that enclose it where `matrix` puts it."""
+        prisms = [enclose(part, matrix) for part in self.extent.parts]
+        if not matrix[2, :2].any():
+            return prisms
+        # A tilted box reaches lower than the mesh in it, and would sink into whatever the mesh rests on.
+        heights = self.turned(matrix[:3, :3])[:, 2] + matrix[2, 3]
+        low, high = heights.min(), heights.max()
+        return [prism._replace(bottom=max(prism.bottom, low), top=min(prism.top, high)) for prism in prisms]
 
 
 def transform(attributes: Attributes, position: tuple[float, float, float] = (0, 0, 0), turn: float = 0) -> np.ndarray:

@@ -10,7 +10,7 @@ from ..stage.models import CAMERA, MODELS, SKY
 from ..stage.models.model import Attribute, Number, Word
 from ..stage.models.surfaces import SURFACES
 from ..yamlfile import Field
-from .schema import FORMAT, IN_AREA, MAX_NODES, MAX_SIDE, ON_PATH, PLACEMENT, Grammar, Rule
+from .schema import FORMAT, IN_AREA, MAX_NODES, MAX_SIDE, MIN_SIDE, ON_PATH, PLACEMENT, Grammar, Rule
 from .value_reader import ValueReader
 from .values import Value, outcomes
 
@@ -33,7 +33,7 @@ def parse_grammar(text: str, file: str = "grammar") -> Grammar:
     start = top["start"].text(rules, "rule")
     if CAMERA not in _reachable_assets(rules, start):
         top["start"].fail(f"no rule under '{start}' has 'asset: {CAMERA}'")
-    width, height = (side.integer(1, MAX_SIDE) for side in top["size"].items(2)) if "size" in top else (640, 480)
+    width, height = (side.integer(MIN_SIDE, MAX_SIDE) for side in top["size"].items(2)) if "size" in top else (640, 480)
     return Grammar(
         file,
         text,
@@ -109,7 +109,8 @@ class _RuleReader:
 
     def _value(self, field: Field, name: str, declared: list[Attribute], key: str) -> Value:
         """An attribute's value, which must suit every asset that has the attribute."""
-        return [self.values.read(field, name, each) for each in dict.fromkeys(declared or [PLACEMENT[key]])][0]
+        values = [self.values.read(field, name, each) for each in dict.fromkeys(declared or [PLACEMENT[key]])]
+        return values[0]
 
     def _materials(self, field: Field, name: str, assets: set[str]) -> dict[str, Value]:
         inputs = {
@@ -153,7 +154,7 @@ def _check_fit(fields: dict[str, Field], assets: set[str]) -> None:
 
 
 def _reachable_assets(rules: dict[str, Rule], start: str) -> set[str]:
-    assets, seen, waiting = set(), {start}, [rules[start]]
+    assets, seen, waiting = set[str](), {start}, [rules[start]]
     while waiting:
         rule = waiting.pop()
         assets.update(outcomes(rule.asset) if rule.asset else ())

@@ -10,7 +10,7 @@ from .values import Value
 
 FORMAT = 1
 MAX_NODES = 10_000
-MAX_SIDE = 8192
+MIN_SIDE, MAX_SIDE = 4, 8192  # Blender renders nothing smaller
 
 _ANYWHERE: dict[str, Attribute] = {
     "place": Word(("area", "path", "surface")),

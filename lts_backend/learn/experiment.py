@@ -56,6 +56,8 @@ def load_experiment(path: str | Path) -> Experiment:
     classes = real.mask_classes
     if "classes" in fields:
         classes = tuple(dict.fromkeys(each.text(real.mask_classes, "real class") for each in fields["classes"].items()))
+        if not classes:
+            fields["classes"].fail("list at least one class, or remove this line to use them all")
     if classes and not {name.casefold() for name in classes} & {name.casefold() for name in grammar.classes}:
         fields["real"].fail(
             f"the photos ({', '.join(classes)}) and the grammar ({', '.join(grammar.classes)}) have no class in "

@@ -10,7 +10,7 @@ from ..render.frame import Quality
 from ..tasks.backbone import Backbone
 from . import views
 
-# Arrays with one row an image. Images give `features`, `look` and `content`; labels give `layout`, and `masks` with both.
+# Arrays with one row an image. Images give `features`, `look` and `content`, labels `layout`, and both `masks`.
 Observations = dict[str, np.ndarray]
 VIEWS = ("layout", "look", "content")
 

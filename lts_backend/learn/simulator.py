@@ -6,7 +6,7 @@ import numpy as np
 
 from ..datasets.dataset import BACKGROUND, class_lookup
 from ..datasets.images import resize_mask
-from ..grammar.schema import Grammar
+from ..grammar.schema import MIN_SIDE, Grammar
 from ..render.frame import UNLABELLED, Shot
 from ..render.pool import Renderer
 from ..tasks.backbone import Backbone
@@ -23,20 +23,15 @@ class Simulator(Protocol):
 
 class BlenderSimulator:
     def __init__(self, grammar: Grammar, target: Target, backbone: Backbone, renderer: Renderer, seed: int) -> None:
-        self._grammar, self._target, self._backbone, self._renderer, self._seed = (
-            grammar,
-            target,
-            backbone,
-            renderer,
-            seed,
-        )
+        self._grammar, self._target, self._seed = grammar, target, seed
+        self._backbone, self._renderer = backbone, renderer
         self._lookup = class_lookup([*grammar.classes, BACKGROUND], target.classes)
         self._lookup[UNLABELLED] = self._lookup[len(grammar.classes)]  # in a render, unlabelled means none of them
 
     def __call__(self, request: Request, scenes: range) -> tuple[list[dict[str, list[float]]], Observations]:
         size, classes = self._target.size, len(self._target.classes)
         if request.quality == "labels":
-            size = _LABEL_WIDTH, max(round(_LABEL_WIDTH * size[1] / size[0]), 1)
+            size = _LABEL_WIDTH, max(round(_LABEL_WIDTH * size[1] / size[0]), MIN_SIDE)
         shot = Shot(size, request.quality, objects=False)
         frames = list(self._renderer.frames(self._grammar.with_policy(request.policy), scenes, shot, self._seed))
         masks = self._lookup[np.array([frame.classes for frame in frames])]

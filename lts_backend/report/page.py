@@ -39,7 +39,7 @@ def report_page(
 def _summary(value: Mapping[str, Any]) -> str:
     if "options" in value:
         return ", ".join(
-            f"{option}\u00a0{weight:.0%}" for option, weight in zip(value["options"], value["weights"], strict=True)
+            f"{option}:\u00a0{weight:.0%}" for option, weight in zip(value["options"], value["weights"], strict=True)
         )
     # The mean is shown to the precision of the deviation.
     decimals = max(0, 1 - int(np.floor(np.log10(value["deviation"])))) if value["deviation"] else 0

@@ -33,7 +33,7 @@ class Cycles:
         cycles.sample_clamp_indirect = 4
         if compat.has_denoiser():
             cycles.denoiser, cycles.denoising_use_gpu = "OPENIMAGEDENOISE", on_gpu
-            cycles.denoising_quality, cycles.denoising_prefilter = "FAST", "NONE"
+            cycles.denoising_quality, cycles.denoising_prefilter = "FAST", "FAST"
 
     def render(self, path: str, size: tuple[int, int], quality: str) -> None:
         if quality != self._quality:

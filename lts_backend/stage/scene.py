@@ -73,7 +73,8 @@ class Stage:
         self.actors = []
         for index, node in enumerate(nodes):
             key, stretch = mesh_key(node["asset"], node["variant"], node["attributes"])
-            data, mesh = self._meshes[key] = self._meshes.pop(key, None) or self._new_mesh(key)
+            self._meshes[key] = self._meshes.pop(key) if key in self._meshes else self._new_mesh(key)
+            data, mesh = self._meshes[key]
             if index == len(self._things):
                 self._things.append(self._link(data))
             thing, matrix = self._things[index], np.array(node["matrix"]) * [*stretch, 1]

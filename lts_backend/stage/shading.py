@@ -21,11 +21,11 @@ class Shading:
         node = self._tree.nodes.new(f"ShaderNode{kind}")
         for name, value in properties.items():
             setattr(node, name, value)
-        for name, value in (inputs or {}).items():
+        for socket, value in (inputs or {}).items():
             if isinstance(value, int | float | tuple):
-                node.inputs[name].default_value = value
+                node.inputs[socket].default_value = value
             else:
-                self._tree.links.new(value, node.inputs[name])
+                self._tree.links.new(value, node.inputs[socket])
         return node
 
     def math(self, operation: str, *operands: Any, clamp: bool = False) -> Any:

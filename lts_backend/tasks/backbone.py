@@ -1,6 +1,7 @@
 """A frozen pretrained network that turns images into grids of features."""
 
 from math import sqrt
+from typing import Any
 
 import numpy as np
 import timm
@@ -18,9 +19,9 @@ class Backbone:
         if ":" in name or not timm.is_model(name):
             raise LtsError(f"'{name}' is not a timm model. Try resnet18.a1_in1k.")
         self._is_transformer = name.startswith("vit_")
-        options = {"dynamic_img_size": True} if self._is_transformer else {}
+        options: dict[str, Any] = {"dynamic_img_size": True} if self._is_transformer else {}
         try:
-            model = timm.create_model(name, pretrained=True, **options)
+            model: Any = timm.create_model(name, pretrained=True, **options)
         except Exception as error:  # the hub's client raises many kinds
             raise LtsError(
                 f"Could not load the pretrained weights of {name}. They are downloaded once from huggingface.co: "

@@ -1,0 +1,51 @@
+import json
+import os
+from importlib.resources import files
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+from scenes import TOY
+
+import lts_backend as lts
+from lts_backend.cli.main import main
+from lts_backend.grammar.reader import parse_grammar
+
+settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def street():
+    return lts.load_grammar(files("lts_backend.assets") / "street" / "grammar.yaml")
+
+
+@pytest.fixture(scope="session")
+def desktop_blender():
+    if "LTS_BLENDER" not in os.environ:
+        pytest.skip("LTS_BLENDER does not name a Blender executable")
+    return os.environ["LTS_BLENDER"]
+
+
+@pytest.fixture(scope="session")
+def toy_experiment(tmp_path_factory):
+    """Its photos show small boxes on the right; its grammar makes any size anywhere."""
+    folder = tmp_path_factory.mktemp("toy")
+    hidden = TOY.replace("[-1.5, 1.5]", "[0.8, 1.3]").replace("[0.3, 1.6]", "[0.5, 0.8]")
+    lts.generate(parse_grammar(hidden), 30, folder / "photos", format="masks", quality="draft", seed=9)
+    (folder / "grammar.yaml").write_text(TOY)
+    settings = "format: 1\ngrammar: grammar.yaml\nreal: photos\nbackbone: resnet18.a1_in1k\nworking_pixels: 4096\n"
+    (folder / "experiment.yaml").write_text(settings)
+    return folder / "experiment.yaml"
+
+
+@pytest.fixture
+def command():
+    """Runs `lts ... --json`, and returns the one object that it printed."""
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, [*map(str, arguments), "--json"], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return json.loads(result.stdout)
+
+    return run

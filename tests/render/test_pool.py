@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scenes import card, grammar_of
+
+import lts_backend as lts
+from lts_backend.errors import BlenderError
+from lts_backend.render.sensor import develop
+from lts_backend.render.worker import explain_exit
+from lts_backend.stage.models import SENSOR, SKY, shape_of
+
+
+def test_frames_are_the_same_with_any_number_of_workers(street):
+    results = []
+    for workers, order in ((1, [0, 1, 2, 3]), (2, [3, 2, 1, 0])):
+        with lts.Renderer(lts.Hardware("cpu", workers)) as renderer:
+            frames = list(renderer.frames(street, order, lts.Shot((64, 48)), seed=2))
+        assert [frame.graph.index for frame in frames] == order
+        results.append(frames)
+    for one, two in zip(results[0], results[1][::-1], strict=True):
+        assert one.objects == two.objects
+        assert np.abs(one.colour - two.colour.astype(int)).mean() < 0.5
+
+
+def test_a_dead_worker_is_replaced_and_none_is_left_behind():
+    grammar, shot = grammar_of(card("a")), lts.Shot((16, 16), "labels")
+    with lts.Renderer(lts.Hardware(workers=1)) as renderer:
+        renderer._workers[0].kill()
+        assert [len(frame.objects) for frame in renderer.frames(grammar, range(3), shot)] == [1, 1, 1]
+        (worker,) = renderer._workers
+    assert worker._process.poll() is not None
+    assert not Path(worker._folder.name).exists()
+
+
+def test_asking_for_a_gpu_never_falls_back_to_the_cpu():
+    with lts.Renderer(lts.Hardware(workers=1)) as renderer:
+        if renderer.about["gpu"]:
+            pytest.skip("this machine has a GPU")
+    with pytest.raises(BlenderError, match="--device cpu"), lts.Renderer(lts.Hardware("gpu", 1)):
+        pass
+
+
+def test_failures_to_start_name_their_fix():
+    log = "ImportError: libXi.so.6: cannot open shared object file: No such file or directory"
+    assert "libXi.so.6" in explain_exit(log, 1) and "apt-get install" in explain_exit(log, 1)
+    with pytest.raises(BlenderError, match="is not a program"), lts.Renderer(lts.Hardware(blender="no-such-blender")):
+        pass
+
+
+def developed(light, sky=None, **sensor):
+    image, depth = np.full((40, 40, 3), light, dtype=np.float32), np.full((40, 40), 100, dtype=np.float32)
+    return develop(image, depth, shape_of(SKY, sky or {}), shape_of(SENSOR, sensor), np.random.default_rng(0))
+
+
+def test_the_sensor_against_known_values():
+    for mid_grey in (developed(0.18), developed(0.045, exposure=2), developed(3.0, metering=1)):
+        assert (mid_grey == 118).all()
+    assert developed(0.18, noise=0.02).std() == pytest.approx(0.02 * 255, rel=0.1)
+    red, green, blue = developed(0.18, warmth=0.5)[0, 0]
+    assert red > green == 118 > blue
+    assert (developed(0, sky={"fog": 10 * np.log(2), "horizon": [1, 1, 1]}) == 188).all()
