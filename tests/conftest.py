@@ -39,6 +39,11 @@ def toy_experiment(tmp_path_factory):
     return folder / "experiment.yaml"
 
 
+@pytest.fixture(scope="session")
+def toy_run(toy_experiment):
+    return lts.learn_grammar(toy_experiment, toy_experiment.with_name("run"), budget=700)
+
+
 @pytest.fixture
 def command():
     """Runs `lts ... --json`, and returns the one object that it printed."""

@@ -11,7 +11,8 @@ from .images import read_photo
 
 _RUNS = 24  # sequences are cut into about this many runs in all
 _THUMBNAIL = (24, 18)
-_DUPLICATE = 0.97  # correlation of thumbnails
+_NEAR, _SAME = 0.03, 0.0005  # differences between thumbnails, as one less their correlation
+_SHARE_OF_USUAL = 0.04
 _BLOCK = 512
 
 
@@ -33,8 +34,10 @@ def group_photos(photos: Sequence[Path]) -> np.ndarray:
     # Without each row's mean, since any two photos of bright sky over dark ground would correlate.
     detail = (thumbnails - thumbnails.mean(axis=2, keepdims=True)).reshape(len(photos), -1)
     detail /= np.linalg.norm(detail, axis=1, keepdims=True) + 1e-6
+    # From a fixed camera all photos are alike, and copies are those far more alike than is usual among them.
+    alike = 1 - np.clip(_SHARE_OF_USUAL * (1 - np.square(detail.mean(axis=0)).sum()), _SAME, _NEAR)
     for start in range(0, len(photos), _BLOCK):
-        for offset, first_alike in enumerate((detail[start : start + _BLOCK] @ detail.T > _DUPLICATE).argmax(axis=1)):
+        for offset, first_alike in enumerate((detail[start : start + _BLOCK] @ detail.T > alike).argmax(axis=1)):
             if detail[start + offset].any():
                 groups.merge(start + offset, int(first_alike))
     numbers: dict[int, int] = {}

@@ -26,13 +26,11 @@ class Draws:
         )
 
 
-def trust(effect: np.ndarray, covariance: np.ndarray, chance: float) -> float:
-    """0 for an effect that noise with this covariance would give more often than `chance`, rising to 1 far beyond.
+def trust(surprise: float, freedom: int, chance: float) -> float:
+    """0 for a chi-squared statistic that noise would give more often than `chance`, rising to 1 far beyond.
 
     A grammar has many parameters that the photos say nothing about. Following their noise would only cost variety.
     """
-    inverse, freedom = pseudo_inverse(covariance)
-    surprise = float(effect @ inverse @ effect)
     return max(0.0, 1 - chi2.isf(chance, freedom) / surprise) if freedom and surprise > 0 else 0.0
 
 

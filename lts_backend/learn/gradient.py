@@ -52,7 +52,8 @@ def ascend(
         gradient, noise = estimate_gradient(score, rewards, weights)
         fisher = (score.T * weights / weights.sum()) @ score
         # A rare option's few draws can agree by luck, so noise is never taken as less than a blind reward would give.
-        if share := trust(gradient, (noise + fisher / effective_size(weights)) / 2, _CHANCE):
+        precision, freedom = pseudo_inverse((noise + fisher / effective_size(weights)) / 2)
+        if share := trust(gradient @ precision @ gradient, freedom, _CHANCE):
             direction = pseudo_inverse(fisher)[0] @ gradient
             rate = min(_RATE * share, _LONGEST_STEP / sqrt(gradient @ direction))
             stepped[name] = policy[name].with_vector(policy[name].vector + rate * direction)

@@ -10,9 +10,8 @@ from ..render.frame import Quality
 from ..tasks.backbone import Backbone
 from . import views
 
-# Arrays with one row an image. Images give `features`, `look` and `content`, labels `layout`, and both `masks`.
+# Arrays with one row an image: the views that can be had, an image's `features`, and with those its `masks`.
 Observations = dict[str, np.ndarray]
-VIEWS = ("layout", "look", "content")
 
 
 @dataclass(frozen=True)
@@ -40,13 +39,17 @@ class Batch:
 
 def observe(images: np.ndarray | None, masks: np.ndarray | None, classes: int, backbone: Backbone) -> Observations:
     """Describe (N, H, W, 3) images at the working size, (N, H, W) masks of the real classes, or both."""
-    seen = {} if masks is None else {"layout": views.layout(masks, classes)}
+    seen = {}
+    if masks is not None:
+        size = views.label_size((masks.shape[2], masks.shape[1]))
+        seen["layout"] = views.layout(masks, classes)
+        seen["patches"] = np.array([views.patches(mask, classes, size) for mask in masks])
     if images is None:
         return seen
     seen["features"] = backbone.features(images)
     seen["content"] = views.content(seen["features"])
     looks = [views.look(image, None if masks is None else masks[index], classes) for index, image in enumerate(images)]
-    seen["look"] = np.array(looks)
+    seen["look"], seen["speckle"] = np.array(looks), np.array([views.speckle(image) for image in images])
     return seen if masks is None else {**seen, "masks": masks}
 
 

@@ -6,14 +6,13 @@ import numpy as np
 
 from ..datasets.dataset import BACKGROUND, class_lookup
 from ..datasets.images import resize_mask
-from ..grammar.schema import MIN_SIDE, Grammar
+from ..grammar.schema import Grammar
 from ..render.frame import UNLABELLED, Shot
 from ..render.pool import Renderer
 from ..tasks.backbone import Backbone
 from .observations import Observations, Request, observe
 from .target import Target
-
-_LABEL_WIDTH = 64
+from .views import label_size
 
 
 class Simulator(Protocol):
@@ -31,7 +30,7 @@ class BlenderSimulator:
     def __call__(self, request: Request, scenes: range) -> tuple[list[dict[str, list[float]]], Observations]:
         size, classes = self._target.size, len(self._target.classes)
         if request.quality == "labels":
-            size = _LABEL_WIDTH, max(round(_LABEL_WIDTH * size[1] / size[0]), MIN_SIDE)
+            size = label_size(size)
         shot = Shot(size, request.quality, objects=False)
         frames = list(self._renderer.frames(self._grammar.with_policy(request.policy), scenes, shot, self._seed))
         masks = self._lookup[np.array([frame.classes for frame in frames])]

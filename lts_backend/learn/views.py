@@ -1,13 +1,24 @@
-"""Short descriptions of images, the same for photos and renders: their layout, their look and their content."""
+"""Short descriptions of images, the same for photos and renders: where things are, and how they look."""
 
 import numpy as np
 import torch
+from scipy import ndimage
 from torch.nn.functional import adaptive_avg_pool2d
 
+from ..datasets.images import resize_mask
+from ..grammar.schema import MIN_SIDE
 from ..render.frame import UNLABELLED
 
 _LAYOUT_GRIDS = ((1, 1), (4, 6), (16, 1))
 _BANDS = 3
+_LABEL_PIXELS = 96 * 72
+_WITHIN_A_PLANE = np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0)))
+
+
+def label_size(size: tuple[int, int]) -> tuple[int, int]:
+    """The size at which labels are compared, for images of this working size."""
+    scale = min((_LABEL_PIXELS / (size[0] * size[1])) ** 0.5, 1)
+    return max(round(size[0] * scale), MIN_SIDE), max(round(size[1] * scale), MIN_SIDE)
 
 
 def layout(masks: np.ndarray, classes: int) -> np.ndarray:
@@ -17,6 +28,24 @@ def layout(masks: np.ndarray, classes: int) -> np.ndarray:
     shares = [each / each.sum(dim=1, keepdim=True).clamp(min=0.25) for each in cells]
     # The root lets a few pixels of a rare class count.
     return torch.cat([each.sqrt().flatten(1) for each in shares], dim=1).numpy()
+
+
+def patches(mask: np.ndarray, classes: int, size: tuple[int, int]) -> np.ndarray:
+    """One row a class: its separate patches, its outline and its extent, which tell counts far better than area."""
+    planes = resize_mask(mask, size) == np.arange(classes)[:, None, None]
+    # Patches are numbered plane after plane.
+    numbered = np.maximum.accumulate(ndimage.label(planes, _WITHIN_A_PLANE)[0].max(axis=(1, 2)))
+    outlines = [np.diff(planes, axis=axis).sum(axis=(1, 2)) / 2 for axis in (1, 2)]
+    extents = [planes.any(axis=axis).sum(axis=1) for axis in (1, 2)]
+    counts = np.column_stack([np.diff(numbered, prepend=0), *outlines, *extents])
+    return np.hstack([np.sqrt(counts) / 2, np.log1p(counts)]).astype(np.float32)
+
+
+def speckle(image: np.ndarray) -> np.ndarray:
+    """Fine changes of colour, which noise makes and a scene's own detail hardly does."""
+    steps = np.abs(np.diff(image @ np.array([-0.5, 1, -0.5], dtype=np.float32), n=2, axis=1))
+    typical = np.minimum(steps, 2 * np.median(steps) + 1).mean()
+    return np.array([typical, np.sqrt(typical), np.log1p(typical)], dtype=np.float32)
 
 
 def look(image: np.ndarray, mask: np.ndarray | None, classes: int) -> np.ndarray:

@@ -109,6 +109,16 @@ def test_neighbouring_frames_and_copies_share_a_group(tmp_path):
     assert groups.tolist() == [index // 2 for index in range(48)] + [2]
 
 
+def test_photos_from_a_fixed_camera_are_not_all_copies(tmp_path):
+    bench = np.random.default_rng(0).integers(0, 255, (18, 24), dtype=np.uint8).repeat(8, 0).repeat(8, 1)
+    for index in range(8):
+        photo = bench.copy()
+        photo[60:72, 20 * index : 20 * index + 12] = 255
+        Image.fromarray(photo).save(tmp_path / f"{index}.png")
+    Image.open(tmp_path / "2.png").save(tmp_path / "copy.jpg", quality=90)
+    assert group_photos(sorted(tmp_path.iterdir())).tolist() == [*range(8), 2]
+
+
 @pytest.mark.skipif("LTS_DATA" not in os.environ, reason="LTS_DATA does not name the real data")
 def test_camvid():
     found = lts.inspect(Path(os.environ["LTS_DATA"], "camvid", "fit"))

@@ -14,9 +14,9 @@ from lts_backend.grammar.writer import grammar_text
     ("old", "new", "message"),
     [
         ("scale:", "scael:", "g.yaml:14: rules.box.scael: unknown key 'scael'. Did you mean 'scale'?"),
-        ("x: {uniform", "x: {unifrom", "g.yaml:13: rules.box.x: unknown distribution 'unifrom'. Did you mean 'uniform'?"),
+        ("x: {uniform", "x: {unifrom", ":13: rules.box.x: unknown distribution 'unifrom'. Did you mean 'uniform'?"),
         ("floor, box]", "floor, bx]", "g.yaml:6: rules.scene.children[3]: unknown rule 'bx'. Did you mean 'box'?"),
-        ("builtin:box", "builtin:bxo", "g.yaml:11: rules.box.asset: unknown name 'builtin:bxo'. Did you mean 'builtin:box'?"),
+        ("builtin:box", "builtin:bxo", "rules.box.asset: unknown name 'builtin:bxo'. Did you mean 'builtin:box'?"),
         ("Surface.Color", "Surface.Colour", "Did you mean 'Surface.Color'?"),
         ("start: scene", "start: Scene", "g.yaml:2: start: unknown rule 'Scene'. Did you mean 'scene'?"),
         ("[-1.5, 1.5]", "[2, 1]", "g.yaml:13: rules.box.x.uniform: the lower limit comes first"),

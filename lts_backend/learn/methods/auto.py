@@ -24,8 +24,8 @@ class Step(NamedTuple):
 
 _FIRST = [Step(PRIOR, "draft", 1)]
 _LAYOUT = [Step("explore", "labels", 0.4)] * 4
-_LOOK = [Step("explore", "draft", 0.7), Step("explore", "draft", 1)]
-_REFINE = [Step("refine", "draft", 1)] * 3
+_LOOK = [Step("explore", "draft", 0.7), Step("explore", "draft", 0.7), Step("explore", "draft", 1)]
+_REFINE = [Step("refine", "draft", 1)] * 2
 
 
 class Auto(Method):
@@ -35,14 +35,8 @@ class Auto(Method):
             return None
         step, cheap = plan[len(self.batches)], 1 if self.budget.timed else _LABEL_RENDERS_PER_DRAFT
         weights = [each.weight * (cheap if each.quality == "labels" else 1) for each in plan]
-        policy = (
-            self.grammar.prior
-            if step.stage == PRIOR
-            else self._explore()
-            if step.stage == "explore"
-            else self._refine()
-        )
-        return Request(step.stage, policy, step.quality, self.share(weights))
+        choose = {PRIOR: lambda: self.grammar.prior, "explore": self._explore, "refine": self._refine}[step.stage]
+        return Request(step.stage, choose(), step.quality, self.share(weights))
 
     def candidates(self) -> list[Candidate]:
         last = {batch.request.stage: batch for batch in self.batches}
@@ -59,7 +53,7 @@ class Auto(Method):
     def _explore(self) -> Policy:
         if len(self.batches) == 1 and self.grammar.policy != self.grammar.prior:
             return self.grammar.policy  # go on from what was learned before
-        views = ("layout", "look") if self.target.classes else ("look", "content")
+        views = ("look", "speckle", *(("layout", "patches") if self.target.classes else ("content",)))
         return vote(self.batches[-1], self.target.learning, self.grammar.learnable, views)
 
     def _refine(self) -> Policy:

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lts_backend.errors import LtsError
+from lts_backend.learn.budget import Budget
+from lts_backend.learn.guard import PRIOR, best, cross_fitted
+from lts_backend.learn.result import verdict
+from lts_backend.learn.target import held_out
+
+
+def mean(total):
+    return total[0] / total[1]
+
+
+def test_choosing_among_equal_candidates_does_not_flatter_the_score():
+    rng, groups, picked, fair = np.random.default_rng(0), np.arange(40) // 2, [], []
+    for _ in range(200):
+        tallies = {name: np.c_[rng.normal(size=40), np.ones(40)] for name in (PRIOR, "a", "b", "c", "d")}
+        picked.append(mean(tallies[best(tallies, np.ones(40, dtype=bool), mean)].sum(axis=0)))
+        fair.append(mean(cross_fitted(tallies, groups, mean).sum(axis=0)))
+    assert np.mean(picked) > 0.15 and abs(np.mean(fair)) < 0.04
+
+
+def test_the_prior_wins_a_tie():
+    assert best({PRIOR: np.ones((3, 2)), "other": np.ones((3, 2))}, np.ones(3, dtype=bool), mean) == PRIOR
+
+
+@pytest.mark.parametrize(
+    ("interval", "kept_prior", "labelled", "outcome"),
+    [
+        ([0.01, 0.2], False, True, "better"),
+        ([-0.01, 0.2], False, True, "cannot tell"),
+        (None, False, True, "cannot tell"),
+        ([0.01, 0.2], False, False, "cannot tell"),
+        ([0, 0], True, True, "prior kept"),
+    ],
+)
+def test_the_verdict_claims_no_more_than_the_interval(interval, kept_prior, labelled, outcome):
+    scores = {PRIOR: {"score": 0.5}, "learned": {"score": 0.6}}
+    assert verdict(scores, {"interval": interval}, kept_prior, labelled)[0] == outcome
+
+
+@given(st.integers(2, 200), st.integers(1, 4))
+def test_whole_groups_are_held_out_and_neither_side_is_empty(count, size):
+    out = held_out(np.arange(count).repeat(size)).reshape(count, size)
+    assert (out == out[:, :1]).all()
+    assert 0 < out[:, 0].sum() < count and abs(out[:, 0].sum() - 0.4 * count) <= 1
+
+
+def test_a_budget_is_a_time_or_a_count():
+    assert [Budget.parse(text) for text in ("90s", "10M", "1.5 h", 2000)] == [
+        Budget(90, True), Budget(600, True), Budget(5400, True), Budget(2000, False),
+    ]  # fmt: skip
+    for text, message in (("soon", "not a budget"), ("-5m", "not a budget"), ("10", "too small")):
+        with pytest.raises(LtsError, match=message):
+            Budget.parse(text)
