@@ -14,6 +14,7 @@ _HOMES = {
     "inspect": "api.inspecting",
     "learn_grammar": "api.learning",
     "preview": "api.previewing",
+    "reproduce": "papers.reproducing",
     "LtsError": "errors",
     "SceneGraph": "grammar.graph",
     "load_grammar": "grammar.reader",

@@ -1,6 +1,7 @@
 """Writing that never leaves half a file, and never touches a folder that holds something else."""
 
 import json
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,6 +39,13 @@ def write_json(path: Path, data: Any, indent: int | None = None) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def reference(path: Path, folder: Path, within: Path | None = None) -> str:
+    """How a file in `folder` names `path`: relatively if both are `within` one folder, by default its parent."""
+    path, folder = path.resolve(), folder.resolve()
+    near = path.is_relative_to(within.resolve() if within else folder.parent)
+    return Path(os.path.relpath(path, folder)).as_posix() if near else str(path)
 
 
 @contextmanager

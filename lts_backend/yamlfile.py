@@ -66,6 +66,10 @@ class Field:
             self.fail(unknown(kind, self.value, options))
         return str(self.value)
 
+    def path(self) -> Path:
+        """Relative to the file that names it."""
+        return Path(self.file).parent / Path(self.text()).expanduser()
+
     def flag(self) -> bool:
         if not isinstance(self.value, bool):
             self.fail(f"expected true or false, found {self._found()}")

@@ -6,6 +6,8 @@ from pathlib import Path
 from ..errors import LtsError
 from ..grammar.reader import load_grammar
 from ..grammar.schema import MAX_SIDE, MIN_SIDE, Grammar
+from ..grammar.transformer_file import transformer_bytes
+from ..grammar.writer import grammar_text
 
 
 def as_grammar(grammar: Grammar | str | Path) -> Grammar:
@@ -29,5 +31,10 @@ def fitted_size(size: tuple[int, int], longest: int) -> tuple[int, int]:
     return width, height
 
 
-def text_digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+def grammar_digest(grammar: Grammar) -> str:
+    """Of its text, and of everything that it names."""
+    digest = hashlib.sha256(grammar_text(grammar).encode())
+    digest.update(transformer_bytes(grammar.transformer) if grammar.transformer else b"")
+    for path in grammar.files.values():
+        digest.update(Path(path).read_bytes())
+    return digest.hexdigest()

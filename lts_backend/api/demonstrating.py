@@ -5,8 +5,7 @@ from typing import Any
 
 from .. import yamlfile
 from ..files import claim, write_text
-from ..grammar.reader import parse_grammar
-from ..grammar.schema import Grammar
+from ..grammar.reader import parse_grammar, reshaped
 from ..grammar.writer import grammar_text
 from ..progress import Progress, part, silent
 from ..render.hardware import Hardware
@@ -31,7 +30,7 @@ def demo(
     folder = Path(out)
     check_seed(seed)
     prior = parse_grammar(with_setting(template_text("street", "grammar.yaml"), "size", _SIZE))
-    hidden = _hidden(prior)
+    hidden = reshaped(prior, yamlfile.parse(template_text("demo", "hidden.yaml"), "hidden.yaml"))
     texts = {
         "grammar.yaml": prior.text,
         "hidden.yaml": grammar_text(hidden),
@@ -61,11 +60,3 @@ def demo(
             result["learned"], _DATASET_IMAGES, folder / "dataset", seed=seed, hardware=hardware, progress=closing
         )
     return {**result, "dataset": dataset["out"]}
-
-
-def _hidden(prior: Grammar) -> Grammar:
-    shapes = yamlfile.parse(template_text("demo", "hidden.yaml"), "hidden.yaml").mapping(prior.learnable)
-    policy = prior.prior
-    return prior.with_policy(
-        {**policy, **{name: policy[name].reshaped(each.mapping()) for name, each in shapes.items()}}
-    )

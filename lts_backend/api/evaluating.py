@@ -6,86 +6,104 @@ from typing import Any
 
 import numpy as np
 
-from ..datasets.dataset import Dataset, Example, absent_from, class_lookup
+from ..datasets.dataset import Dataset, Example, absent_from
 from ..datasets.formats import read_dataset
 from ..datasets.groups import evenly_spread, group_photos
 from ..datasets.images import image_size, read_photo
-from ..errors import DatasetError
+from ..errors import DatasetError, LtsError, unknown
 from ..progress import Progress, part, silent
-from ..tasks import defaults, metrics
-from ..tasks.backbone import Backbone
-from ..tasks.segment import Segmenter, point_labels
+from ..tasks import defaults
+from ..tasks.backbone import Backbone, working_size
+from ..tasks.intervals import interval, resampled_scores
+from ..tasks.labels import Labeller, Sample
+from ..tasks.trainer import NETWORKS, TASKS, Trainer
 from .arguments import check_seed
 
-_MOST_TRAINING_IMAGES = 2000  # from each set; the head's steps visit fewer cells than these hold
+_MOST_TRAINING_PIXELS = 2000 * defaults.EVALUATION_PIXELS  # from each set, which bounds memory
 
 
 def evaluate(
     train: str | Path | Sequence[str | Path],
     test: str | Path,
     *,
+    task: str | None = None,
+    classes: Sequence[str] = (),
+    network: str = "frozen",
+    steps: int | None = None,
     backbone: str = defaults.BACKBONE,
     seed: int = 0,
     progress: Progress = silent,
 ) -> dict[str, Any]:
-    """Train a fresh model on one or more datasets, and score it on every class of the test set."""
+    """Train a fresh model on one or more datasets, and score it on every class of the test set, or on those named."""
     check_seed(seed)
-    sources = [_with_masks(folder) for folder in ([train] if isinstance(train, str | Path) else train)]
-    target = _with_masks(test)
-    classes, trained = target.mask_classes, [name for source in sources for name in source.mask_classes]
+    if steps is not None and not 1 <= steps <= defaults.MOST_STEPS:
+        raise LtsError(f"The number of steps must be 1 to {defaults.MOST_STEPS:,}.")
+    sources = [read_dataset(folder) for folder in ([train] if isinstance(train, str | Path) else train)]
+    target = read_dataset(test)
+    task = task or target.natural_task
+    defaults.check_pairing(task, network)
+    scorable, trained = _classes(target, task), [name for source in sources for name in _classes(source, task)]
+    if strangers := [name for name in classes if name not in scorable]:
+        raise DatasetError(f"{test}: {unknown('class', strangers[0], scorable)}")
+    classes = tuple(dict.fromkeys(classes)) or scorable
     if not {name.casefold() for name in classes} & {name.casefold() for name in trained}:
         raise DatasetError(
             f"The training data ({', '.join(trained)}) has none of {test}'s classes ({', '.join(classes)})."
         )
     progress("Loading the model", 0)
-    network = Backbone(backbone)
-    training = [
-        (source.examples[index], lookup)
-        for source in sources
-        for lookup in [class_lookup(source.mask_classes, classes)]
-        for index in evenly_spread(len(source.examples), _MOST_TRAINING_IMAGES)
-    ]
-    split = len(training) / (len(training) + len(target.examples))
-    cells, labels = [], []
-    grids = _features(network, [example for example, _ in training], "Training", part(progress, 0, split))
-    for grid, (example, lookup) in zip(grids, training, strict=True):
-        cells.append(grid.reshape(-1, grid.shape[-1]))
-        labels.append(point_labels(lookup[_mask(example)][None], grid.shape[:2]).reshape(len(cells[-1]), -1))
-    model = Segmenter(np.concatenate(cells), np.concatenate(labels), len(classes), seed)
-    grids = _features(network, target.examples, "Scoring", part(progress, split, 1))
-    tallies = model.tallies(grids, map(_mask, target.examples))
-    per_class = metrics.per_class(tallies.sum(axis=0), classes)
+    trainer = Trainer(TASKS[task](classes), NETWORKS[network], steps)
+    reader = _Reader(trainer, Backbone(backbone) if trainer.network.reads == "features" else None)
+    training = [(source, source.examples[index]) for source in sources for index in reader.affordable(source)]
+    model = trainer.trained(
+        list(reader.samples(training, False, part(progress, 0, 0.5))), seed, part(progress, 0.5, 0.8)
+    )
+    tallies = model.tallies(reader.samples([(target, each) for each in target.examples], True, part(progress, 0.8, 1)))
+    per_class = trainer.task.per_class(tallies.sum(axis=0))
     if not per_class:
-        raise DatasetError(f"{test}: no pixel is labelled")
-    groups = group_photos([example.image for example in target.examples])
+        raise DatasetError(f"{test}: nothing is labelled")
+    groups = np.arange(len(tallies)) if target.rendered else group_photos([each.image for each in target.examples])
     return {
-        "metric": "mean IoU",
-        "score": metrics.mean_iou(tallies.sum(axis=0)),
-        "interval": metrics.interval(metrics.resampled_scores(tallies, groups, metrics.mean_iou), groups),
+        "task": task,
+        "metric": trainer.task.metric_name,
+        "score": trainer.task.score(tallies.sum(axis=0)),
+        "interval": interval(resampled_scores(tallies, groups, trainer.task.score), groups),
         "per_class": per_class,
         "untrained_classes": absent_from(trained, list(per_class)),
         "train_images": len(training),
         "test_images": len(target.examples),
-        "backbone": backbone,
+        "network": backbone if network == "frozen" else network,
     }
 
 
-def _with_masks(folder: str | Path) -> Dataset:
-    dataset = read_dataset(folder)
-    if not dataset.mask_classes:
-        raise DatasetError(f"{folder} has no masks, which segmentation needs")
-    return dataset
+def _classes(dataset: Dataset, task: str) -> tuple[str, ...]:
+    if classes := dataset.classes_for(task):
+        return classes
+    raise DatasetError(dataset.lacking(task))
 
 
-def _mask(example: Example) -> np.ndarray:
-    assert example.read_mask is not None
-    return example.read_mask()
+class _Reader:
+    def __init__(self, trainer: Trainer, backbone: Backbone | None) -> None:
+        self._labeller = Labeller(trainer.task.name, trainer.task.classes)
+        self._backbone, self._stride = backbone, (backbone or trainer.network).stride
 
+    def affordable(self, dataset: Dataset) -> list[int]:
+        width, height = self._size(dataset.examples[0])
+        return evenly_spread(len(dataset.examples), _MOST_TRAINING_PIXELS // (width * height))
 
-def _features(
-    network: Backbone, examples: Sequence[Example], activity: str, progress: Progress
-) -> Iterator[np.ndarray]:
-    for done, example in enumerate(examples):
-        progress(f"{activity}: image {done + 1:,} of {len(examples):,}", done / len(examples))
-        size = network.working_size(image_size(example.image), defaults.EVALUATION_PIXELS)
-        yield network.features(read_photo(example.image, size)[None])[0]
+    def samples(
+        self, examples: Sequence[tuple[Dataset, Example]], scored: bool, progress: Progress
+    ) -> Iterator[Sample]:
+        """Labels that are scored keep their own size."""
+        for done, (dataset, example) in enumerate(examples):
+            activity = f"{'Scoring' if scored else 'Reading'}: image {done + 1:,} of {len(examples):,}"
+            progress(activity, done / len(examples))
+            size = self._size(example)
+            image = read_photo(example.image, size)
+            inputs = self._backbone.features(image[None])[0] if self._backbone else image
+            yield Sample(inputs, self._labeller.of_example(dataset, example, None if scored else size))
+
+    def _size(self, example: Example) -> tuple[int, int]:
+        """A frozen backbone gains from small images being enlarged, and a network that trains on pixels does not."""
+        width, height = image_size(example.image)
+        pixels = defaults.EVALUATION_PIXELS if self._backbone else min(width * height, defaults.EVALUATION_PIXELS)
+        return working_size((width, height), pixels, self._stride)

@@ -8,12 +8,11 @@ from ..datasets.formats import WRITERS, DatasetWriter
 from ..errors import LtsError, OutputError, unknown
 from ..files import claim
 from ..grammar.schema import Grammar
-from ..grammar.writer import grammar_text
 from ..progress import Progress, silent
 from ..render.frame import Quality, Shot
 from ..render.hardware import Hardware
 from ..render.pool import Renderer
-from .arguments import as_grammar, check_seed, checked_size, text_digest
+from .arguments import as_grammar, check_seed, checked_size, grammar_digest
 
 _MOST_IMAGES = 10_000_000
 
@@ -44,7 +43,7 @@ def generate(
     if occlusion and format == "masks":
         raise LtsError("Mask folders have no place for occlusion. Use the coco format.")
     shot = Shot(checked_size(size or grammar.size), quality, objects=format != "masks", occlusion=occlusion)
-    settings = {"command": "generate", "grammar": text_digest(grammar_text(grammar)), "dataset format": format}
+    settings = {"command": "generate", "grammar": grammar_digest(grammar), "dataset format": format}
     with claim(folder, {**settings, "size": shot.size, "quality": quality, "occlusion": occlusion, "seed": seed}):
         writer = DatasetWriter(folder, format, grammar.classes)
         written = writer.written()

@@ -1,61 +1,81 @@
 """`lts init`."""
 
+import io
 import json
-import os
 import re
 from collections import Counter
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from ..datasets.dataset import absent_from
+import numpy as np
+
+from .. import yamlfile
+from ..datasets.dataset import Dataset, absent_from
 from ..datasets.formats import read_dataset
 from ..datasets.groups import evenly_spread
 from ..datasets.images import image_size
+from ..datasets.mnist import download_mnist, read_mnist
 from ..errors import LtsError, OutputError, unknown
-from ..files import write_text
-from ..grammar.reader import parse_grammar
+from ..files import atomic, reference
+from ..grammar.reader import load_grammar
 from ..learn.experiment import MOST_PHOTOS, check_real
 from .arguments import fitted_size
 
-TEMPLATES = ("street",)
+TEMPLATES = ("street", "aerial", "digits")
 _LONGEST_SIDE = 1920  # larger photos would make every render slow, and trainers shrink them anyway
 
 
-def init(folder: str | Path, template: str = "street", *, real: str | Path | None = None) -> dict[str, Any]:
-    """Write `grammar.yaml` and `experiment.yaml`, with the classes and the image size of the real data."""
+def init(
+    folder: str | Path, template: str = "street", *, real: str | Path | None = None, models: str | Path | None = None
+) -> dict[str, Any]:
+    """Write `grammar.yaml` and `experiment.yaml`, with the task, the classes and the image size of the real data."""
     folder = Path(folder)
     if template not in TEMPLATES:
         raise LtsError(unknown("template", template, TEMPLATES))
+    if models is not None and template != "digits":
+        raise LtsError("Only the digits template takes --models, which names MNIST's folder.")
     grammar, experiment = (template_text(template, name) for name in ("grammar.yaml", "experiment.yaml"))
-    classes: tuple[str, ...] = ()
-    photos = 0
+    task, classes, photos = str(yamlfile.parse(experiment, template).value["task"]), list[str](), 0
     if real is not None:
         dataset = read_dataset(real)
         check_real(dataset)
-        classes, photos = dataset.mask_classes, len(dataset.examples)
-        sizes = Counter(image_size(dataset.examples[index].image) for index in evenly_spread(photos, MOST_PHOTOS))
-        size = sizes.most_common(1)[0][0]
-        grammar = with_setting(grammar, "size", list(fitted_size(size, min(max(size), _LONGEST_SIDE))))
-        experiment = with_setting(experiment, "real", _reference(Path(real), folder))
+        task = dataset.natural_task if dataset.classes and not dataset.classes_for(task) else task
+        classes, photos = list(dataset.classes_for(task)), len(dataset.examples)
+        grammar = with_setting(grammar, "size", _usual_size(dataset))
+        experiment = with_setting(with_setting(experiment, "real", reference(Path(real), folder)), "task", task)
         if classes:
-            experiment = with_setting(experiment.replace("# classes:", "classes:"), "classes", list(classes))
-    texts = {folder / "grammar.yaml": grammar, folder / "experiment.yaml": experiment}
-    for path, text in texts.items():
-        if path.exists() and path.read_bytes() != text.encode():
-            raise OutputError(f"{path} already exists. Name another folder.")
-    for path, text in texts.items():
-        write_text(path, text)
-    parsed = parse_grammar(grammar)
+            experiment = with_setting(experiment.replace("# classes:", "classes:"), "classes", classes)
+    contents = digit_stacks(*read_mnist(Path(models or download_mnist()), "train")) if template == "digits" else {}
+    write_new(folder, contents | {"grammar.yaml": grammar.encode(), "experiment.yaml": experiment.encode()})
+    written = load_grammar(folder / "grammar.yaml")
     return {
         "grammar": str(folder / "grammar.yaml"),
         "experiment": str(folder / "experiment.yaml"),
-        "task": "segment",
+        "task": task,
         "photos": photos,
-        "classes": list(classes),
-        "missing_classes": absent_from(parsed.classes, classes),
-        "size": list(parsed.size),
+        "classes": classes,
+        "missing_classes": absent_from(written.classes, classes),
+        "size": list(written.size),
     }
+
+
+def write_new(folder: Path, contents: dict[str, bytes]) -> None:
+    """Writes nothing if one of the files is there with other contents."""
+    for name, content in contents.items():
+        if (folder / name).exists() and (folder / name).read_bytes() != content:
+            raise OutputError(f"{folder / name} already exists. Name another folder.")
+    for name, content in contents.items():
+        with atomic(folder / name) as partial:
+            partial.write_bytes(content)
+
+
+def digit_stacks(pictures: np.ndarray, digits: np.ndarray) -> dict[str, bytes]:
+    """The files that the digits template names."""
+    streams = {digit: io.BytesIO() for digit in range(10)}
+    for digit, stream in streams.items():
+        np.save(stream, pictures[digits == digit])
+    return {f"digits/{digit}.npy": stream.getvalue() for digit, stream in streams.items()}
 
 
 def template_text(template: str, name: str) -> str:
@@ -68,7 +88,7 @@ def with_setting(text: str, key: str, value: Any) -> str:
     return re.sub(rf"^{key}:.*$", lambda _: line, text, count=1, flags=re.MULTILINE)
 
 
-def _reference(real: Path, folder: Path) -> str:
-    """Relative where the two are near enough to be moved together."""
-    real, folder = real.resolve(), folder.resolve()
-    return Path(os.path.relpath(real, folder)).as_posix() if real.is_relative_to(folder.parent) else str(real)
+def _usual_size(dataset: Dataset) -> list[int]:
+    chosen = evenly_spread(len(dataset.examples), MOST_PHOTOS)
+    size = Counter(image_size(dataset.examples[index].image) for index in chosen).most_common(1)[0][0]
+    return list(fitted_size(size, min(max(size), _LONGEST_SIDE)))

@@ -18,9 +18,10 @@ def inspect(folder: str | Path, *, progress: Progress = silent) -> dict[str, Any
     for done, example in enumerate(dataset.examples):
         progress("Reading", done / len(dataset.examples))
         sizes[image_size(example.image)] += 1
-        objects.update(example.objects)
+        labels = [thing.label for thing in example.objects]
+        objects.update(labels)
         if example.objects or example.read_mask is None:
-            images.update(set(example.objects))
+            images.update(set(labels))
         else:
             areas = np.bincount(example.read_mask().ravel())
             images.update(name for name, area in zip(dataset.classes, areas, strict=False) if area)

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,9 @@ from ..learn.budget import Budget
 from ..learn.experiment import Experiment, load_experiment
 from ..progress import Progress, silent
 from ..render.hardware import Hardware
-from .arguments import check_seed, text_digest
+from .arguments import check_seed, grammar_digest
+
+_KEPT = ("task", "classes", "network", "steps", "backbone", "working_pixels", "guard")
 
 
 def learn_grammar(
@@ -39,6 +41,8 @@ def learn_grammar(
 
     if method not in METHODS:
         raise LtsError(unknown("method", method, METHODS))
+    if METHODS[method].needs_labels and not loaded.classes:
+        raise LtsError(f"The {method} method learns from a task's score, so the photos need labels. Use --method auto.")
     with claim(folder, _settings(loaded, method, seed)):
         if not (folder / "result.json").exists():
             run(loaded, folder, method, seed, hardware, started, progress)
@@ -52,11 +56,10 @@ def learn_grammar(
 def _settings(experiment: Experiment, method: str, seed: int) -> dict[str, Any]:
     return {
         "command": "learn",
-        "grammar": text_digest(experiment.grammar.text),
+        "grammar": grammar_digest(experiment.grammar),
         "real data": _data_digest(experiment),
-        "classes": experiment.classes,
-        "backbone": experiment.backbone,
-        "working_pixels": experiment.working_pixels,
+        **{key: getattr(experiment, key) for key in _KEPT},
+        **asdict(experiment.settings),
         "method": method,
         "budget": str(experiment.budget),
         "seed": seed,
@@ -69,4 +72,5 @@ def _data_digest(experiment: Experiment) -> str:
     for example in experiment.examples:
         digest.update(example.image.read_bytes())
         digest.update(example.read_mask().tobytes() if example.read_mask else b"")
+        digest.update(repr(example.objects).encode())
     return digest.hexdigest()

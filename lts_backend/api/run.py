@@ -9,9 +9,9 @@ from ..datasets.groups import evenly_spread
 from ..datasets.images import read_photo
 from ..files import write_json, write_text
 from ..grammar.schema import Grammar
-from ..grammar.writer import grammar_text
+from ..grammar.writer import save_grammar
 from ..learn import result
-from ..learn.checkpoint import remove_batches
+from ..learn.checkpoint import remove_checkpoints
 from ..learn.experiment import Experiment
 from ..learn.guard import guard
 from ..learn.loop import Loop
@@ -45,14 +45,15 @@ def run(
         backbone = Backbone(experiment.backbone)
         progress("Reading the photos", 0)
         target = load_target(experiment, backbone)
-        method = METHODS[name](grammar, target, budget, seed)
+        method = METHODS[name](grammar, target, budget, experiment.settings, seed)
         simulator = BlenderSimulator(grammar, target, backbone, renderer, seed)
         loop = Loop(method, simulator, replace(budget, amount=budget.amount - kept_back), checkpoints, started)
         loop.run(part(progress, 0, 0.93))
-        ruling = guard(method.candidates(), target, seed, part(progress, 0.93, 0.98))
+        ruling = guard(method.candidates(), target, seed, experiment.guard, part(progress, 0.93, 0.98))
         progress("Writing the report", 0.98)
-        learned = grammar.with_policy(ruling.chosen.policy, ruling.chosen.prior_share)
+        learned = ruling.chosen.batch.request.grammar(grammar, ruling.chosen.prior_share)
         samples = _samples(learned, target, renderer, seed, "Target" if experiment.truth else "Real photos")
+    drawn, (measure, curve) = result.as_drawn(learned), method.curve()
     found = {
         "format": result.FORMAT,
         "method": name,
@@ -60,27 +61,33 @@ def run(
         **result.scores(ruling, target),
         "missing_classes": experiment.missing_classes,
         "simulated": experiment.truth is not None,
-        "backbone": experiment.backbone,
+        "task": experiment.task,
+        "network": experiment.backbone if target.reads == "features" else experiment.network,
+        "guarded": experiment.guard,
+        "transformed": list(learned.transformer.mutable) if learned.transformer else [],
         "working_size": target.size,
         "photos": {
             "learning": [photo.name for photo in target.learning_photos],
             "held_out": [photo.name for photo in target.held_out_photos],
             "groups": len(np.unique(target.groups)),
         },
-        "parameters": result.changes(learned, experiment.truth),
-        "curve": result.curve(method.batches, target),
+        "parameters": result.changes(drawn, experiment.truth),
+        "measure": measure,
+        "curve": curve,
         "cost": {
             "budget": str(budget),
             "seconds": loop.seconds,
-            "renders": sum(map(len, method.batches)) + 2 * _SAMPLES,
+            "renders": loop.renders + 2 * _SAMPLES,
+            "updates": method.updates,
+            "search_seconds": method.batches[-1].seconds,
             "label_renders": sum(len(batch) for batch in method.batches if batch.request.quality == "labels"),
             "renderer": renderer.description,
         },
     }
-    write_text(folder / "learned.yaml", grammar_text(learned))
-    write_text(folder / "report.html", report_page(found, learned, experiment.truth, samples))
+    save_grammar(learned, folder / "learned.yaml")
+    write_text(folder / "report.html", report_page(found, drawn, experiment.truth, samples))
     write_json(folder / "result.json", found, indent=1)  # last, since it marks the run as finished
-    remove_batches(checkpoints)
+    remove_checkpoints(checkpoints)
 
 
 def _samples(

@@ -72,6 +72,10 @@ def evaluate(result: Result) -> list[str]:
     ]
 
 
+def reproduce(result: Result) -> list[str]:
+    return [result["table"], f"The table and plots are in {result['out']}."]
+
+
 def inspect(result: Result) -> list[str]:
     objects = f", {result['objects']:,} objects" if result["objects"] else ""
     return [

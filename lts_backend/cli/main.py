@@ -41,7 +41,8 @@ def demo(as_json: bool, **given: Any) -> None:
 
 @main.command(epilog=_example("init street --template street --real photos"))
 @click.argument("folder", metavar="DIR")
-@click.option("--template", default="street", show_default=True, help="The grammar to start from.")
+@click.option("--template", metavar="[street|aerial|digits]", default="street", show_default=True, help="Its start.")
+@click.option("--models", metavar="PATH", help="For digits: MNIST's folder. Without it, MNIST is downloaded.")
 @click.option("--real", metavar="PATH", help="Your photos: a mask folder, a COCO folder, or photos alone.")
 @options.as_json
 def init(as_json: bool, **given: Any) -> None:
@@ -73,7 +74,7 @@ def preview(as_json: bool, **given: Any) -> None:
 @main.command(epilog=_example("learn street/experiment.yaml --out street/run --budget 10m"))
 @click.argument("experiment")
 @click.option("--out", metavar="RUN", required=True, help="The folder for learned.yaml, report.html and result.json.")
-@click.option("--method", metavar="[auto|random]", default="auto", show_default=True, help="How to search.")
+@click.option("--method", default="auto", show_default=True, help="auto, lts, metasim, random or random-parameters.")
 @options.budget
 @options.seed
 @options.hardware
@@ -110,12 +111,41 @@ def generate(as_json: bool, **given: Any) -> None:
 @main.command(epilog=_example("evaluate --train street/learned --test photos-test"))
 @click.option("--train", metavar="DIR", multiple=True, required=True, help="A dataset to train on. Repeat to combine.")
 @click.option("--test", metavar="DIR", required=True, help="The dataset to score on.")
-@click.option("--backbone", default=defaults.BACKBONE, show_default=True, help="A pretrained timm model.")
+@click.option(
+    "--task", type=click.Choice(defaults.TASKS), help="[default: segment, or detect if --test has only boxes]"
+)
+@click.option("--class", "classes", metavar="NAME", multiple=True, help="Score only this class. Repeat for more.")
+@click.option("--network", type=click.Choice(defaults.NETWORKS), default="frozen", show_default=True, help="The model.")
+@click.option("--steps", type=int, help="Of training, in place of the network's own.")
+@click.option("--backbone", default=defaults.BACKBONE, show_default=True, help="The timm model under 'frozen'.")
 @options.seed
 @options.as_json
 def evaluate(as_json: bool, **given: Any) -> None:
     """Train a fresh model, and score it on a test set."""
     perform(lambda progress: api.evaluate(**given, progress=progress), describe.evaluate, as_json)
+
+
+@main.command(epilog=_example("reproduce mixtures --out mixtures --seeds 3"))
+@click.argument("name")
+@click.option("--out", metavar="DIR", help="The folder to write.  [default: NAME]")
+@click.option("--seeds", type=int, default=1, show_default=True, help="How often to run each arm.")
+@click.option("--arm", "arms", metavar="ARM", multiple=True, help="Run only this arm. Repeat for more.")
+@click.option(
+    "--schedule", metavar="[laptop|paper|smoke]", default="laptop", show_default=True, help="How large a run."
+)
+@click.option("--real", metavar="DIR", help="Learn from these photos, in place of a simulated target.")
+@click.option("--test", metavar="DIR", help="The photos to score on, with --real.")
+@click.option("--models", metavar="PATH", help="MNIST's folder. Without it, MNIST is downloaded.")
+@options.budget
+@options.hardware
+@options.as_json
+def reproduce(as_json: bool, **given: Any) -> None:
+    """Run one of the papers' experiments, and write its table and plots.
+
+    NAME is mixtures, car-counting, segmentation, mnist-rotation, mnist-translation, aerial or driving.
+    Repeat an interrupted command to continue it.
+    """
+    perform(lambda progress: api.reproduce(**with_hardware(given), progress=progress), describe.reproduce, as_json)
 
 
 @main.command(epilog=_example("inspect photos"))

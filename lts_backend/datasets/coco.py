@@ -14,7 +14,7 @@ from pycocotools import mask as rle
 from ..errors import DatasetError
 from ..files import atomic, read_json
 from ..render.frame import UNLABELLED, Frame
-from .dataset import BACKGROUND, Dataset, Example
+from .dataset import BACKGROUND, Dataset, Example, Thing
 from .images import image_size, plain_name
 
 _FAULTS = (KeyError, TypeError, ValueError, AttributeError, IndexError)
@@ -85,35 +85,53 @@ def _dataset(path: Path, data: dict[str, Any]) -> Dataset:
     mask_classes = tuple(dict.fromkeys([*classes, background])) if outlined else ()
     by_image = defaultdict(list)
     for annotation in data["annotations"]:
-        by_image[annotation["image_id"]].append((names[annotation["category_id"]], annotation))
+        by_image[annotation["image_id"]].append(annotation)
     examples, left_out = [], {}
     for image in data["images"]:
         places = (folder / image["file_name"] for folder in (path.parent, path.parent / "images"))
         if (photo := next((place for place in places if place.is_file()), None)) is None:
             left_out[image["file_name"]] = "the file is missing"
             continue
-        objects = by_image[image["id"]]
-        paint = partial(_paint, photo, objects, mask_classes, background) if outlined else None
-        examples.append(Example(photo, paint, [name for name, _ in objects]))
+        annotations = by_image[image["id"]]
+        things = [Thing(names[each["category_id"]], _box(each)) for each in annotations]
+        if not outlined:
+            examples.append(Example(photo, objects=things))
+            continue
+        # Of an object with only a box, which pixels are its own is unknown.
+        values = [mask_classes.index(background)] + [
+            mask_classes.index(thing.label) if each.get("segmentation") else UNLABELLED
+            for thing, each in zip(things, annotations, strict=True)
+        ]
+        read_mask = partial(_mask, photo, annotations, values)
+        examples.append(Example(photo, read_mask, things, partial(_instances, photo, annotations)))
     if not examples:
         raise DatasetError(f"{path}: none of its images is beside it, or in images/")
     return Dataset("coco", path.parent, examples, classes, mask_classes, left_out)
 
 
-def _paint(photo: Path, objects: list[tuple[str, Any]], classes: tuple[str, ...], background: str) -> np.ndarray:
+def _box(annotation: dict[str, Any]) -> tuple[float, ...] | None:
+    if annotation.get("iscrowd") or not annotation.get("bbox"):
+        return None
+    left, top, width, height = map(float, annotation["bbox"])
+    return left, top, left + width, top + height
+
+
+def _mask(photo: Path, annotations: list[dict[str, Any]], values: list[int]) -> np.ndarray:
+    return np.array(values, dtype=np.uint8)[_instances(photo, annotations)]
+
+
+def _instances(photo: Path, annotations: list[dict[str, Any]]) -> np.ndarray:
     width, height = image_size(photo)
-    mask = np.full((height, width), classes.index(background), dtype=np.uint8)
+    instances = np.zeros((height, width), dtype=np.uint16)
     try:
         # Outlines may overlap, and small things stand in front of large ones.
-        for name, annotation in sorted(objects, key=lambda pair: -(pair[1].get("area") or 0)):
-            outline, value = annotation.get("segmentation"), classes.index(name)
-            if not outline:  # only a box: which of its pixels are the object is unknown
-                outline, value = np.array([annotation["bbox"]], dtype=float), UNLABELLED
+        for number, annotation in sorted(enumerate(annotations, 1), key=lambda pair: -(pair[1].get("area") or 0)):
+            outline = annotation.get("segmentation") or np.array([annotation["bbox"]], dtype=float)
             if not isinstance(outline, dict):
                 outline = rle.merge(rle.frPyObjects(outline, height, width))
             elif isinstance(outline["counts"], list):
                 outline = rle.frPyObjects(outline, height, width)
-            mask[rle.decode(outline).astype(bool)] = value
+            instances[rle.decode(outline).astype(bool)] = number
     except _FAULTS as error:
         raise DatasetError(f"{photo}: an annotation's outline does not fit this image ({error})") from None
-    return mask
+    return instances

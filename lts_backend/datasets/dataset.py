@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +12,19 @@ from ..render.frame import UNLABELLED
 BACKGROUND = "background"
 
 
+class Thing(NamedTuple):
+    """An annotated object."""
+
+    label: str
+    box: tuple[float, ...] | None  # left, top, right and bottom, in pixels; None for a crowd
+
+
 @dataclass(frozen=True)
 class Example:
     image: Path
     read_mask: Callable[[], np.ndarray] | None = None  # (H, W) uint8 index into `mask_classes`, or UNLABELLED
-    objects: Sequence[str] = ()  # each annotated object's class
+    objects: Sequence[Thing] = ()
+    read_instances: Callable[[], np.ndarray] | None = None  # (H, W) uint16 index into `objects` plus one, or 0
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,22 @@ class Dataset:
     classes: tuple[str, ...] = ()
     mask_classes: tuple[str, ...] = ()  # empty if it has no masks
     left_out: dict[str, str] = field(default_factory=dict)  # the reason, by file name
+    rendered: bool = False  # by lts, so that each image is an independent draw
+
+    @property
+    def has_boxes(self) -> bool:
+        return any(thing.box for example in self.examples for thing in example.objects)
+
+    @property
+    def natural_task(self) -> str:
+        return "detect" if self.has_boxes and not self.mask_classes else "segment"
+
+    def classes_for(self, task: str) -> tuple[str, ...]:
+        """Those that it has the labels for."""
+        return self.mask_classes if task == "segment" else self.classes if self.has_boxes else ()
+
+    def lacking(self, task: str) -> str:
+        return f"{self.folder} has no {'masks' if task == 'segment' else 'boxes'}, which the {task} task needs"
 
 
 def class_lookup(source: Sequence[str], target: Sequence[str]) -> np.ndarray:

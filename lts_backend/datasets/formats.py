@@ -1,13 +1,14 @@
 """Reads a dataset in whichever format it has, and writes frames in the one asked for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
 from PIL import Image
 
 from ..errors import DatasetError
-from ..files import read_json, write_json
+from ..files import MANIFEST, read_json, write_json
 from ..render.frame import Frame
 from . import coco, masks, photos
 from .dataset import Dataset
@@ -26,7 +27,7 @@ def read_dataset(folder: str | Path) -> Dataset:
         raise DatasetError(f"{folder} is unfinished. Repeat the 'lts generate' command that began it.")
     for read in READERS:
         if dataset := read(folder):
-            return dataset
+            return replace(dataset, rendered=(folder / MANIFEST).exists())
     raise DatasetError(f"{folder}: no images found")
 
 

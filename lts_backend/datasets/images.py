@@ -64,7 +64,7 @@ def read_photo(path: Path, size: tuple[int, int]) -> np.ndarray:
         return np.asarray(image.convert("RGB").resize(size, Image.Resampling.BICUBIC))
 
 
-def resize_mask(mask: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+def resize_mask(mask: np.ndarray, size: tuple[int, ...]) -> np.ndarray:
     """By nearest neighbour, over the last two axes."""
     columns, rows = (
         ((np.arange(new) + 0.5) * old / new).astype(int) for new, old in zip(size, mask.shape[::-1], strict=False)

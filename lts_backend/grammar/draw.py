@@ -6,7 +6,7 @@ from ..errors import SamplingError
 from ..stage.models import MODELS
 from .graph import Node
 from .schema import MAX_NODES, PLACEMENT, Grammar, Policy, Rule
-from .values import Constant, Value, draw_with_limits, outcomes
+from .values import Constant, Drawn, Value, outcomes, picked
 
 _MOVABLE = ("distance", "across", "offset", "x", "y", "u", "v")
 
@@ -63,10 +63,15 @@ class Drawer:
         model = MODELS[node.asset] if node.asset else None
         for key, value in attributes.items():
             if key in PLACEMENT or (model and key in model.attributes):
-                node.attributes[key], limits = draw_with_limits(value, self._take)
-                if limits and key in _MOVABLE:
-                    node.slack[key] = list(limits)
+                source = picked(value, self._take)
+                node.attributes[key] = source.draw(self._take)
+                if isinstance(source, Drawn) and key in PLACEMENT and key != "lane":
+                    node.sources[key] = source.parameter
+                    if key in _MOVABLE:
+                        node.slack[key] = list(source.limits)
         if model:
+            if missing := [key for key, value in model.completed(node.attributes).items() if value is None]:
+                raise SamplingError(f"{self._grammar.file}: '{node.entry}' needs a value for '{missing[0]}'")
             node.variant = self._rng.randrange(model.variants)
             for key, value in materials.items():
                 if key.partition(".")[0] in model.materials:

@@ -23,6 +23,7 @@ class Node:
     attributes: dict[str, Any] = field(default_factory=dict)  # relative to the parent
     materials: dict[str, Any] = field(default_factory=dict)
     slack: dict[str, list[float]] = field(default_factory=dict)  # limits within which placing may move an attribute
+    sources: dict[str, str] = field(default_factory=dict)  # the parameter of each placement drawn from a range
     matrix: list[list[float]] | None = None  # 4x4, model to world; None until placed, and where there was no room
 
 

@@ -5,16 +5,18 @@ from collections import Counter
 from pathlib import Path
 
 from .. import yamlfile
-from ..errors import unknown
+from ..errors import FileError, unknown
 from ..stage.models import CAMERA, MODELS, SKY
 from ..stage.models.model import Attribute, Number, Word
 from ..stage.models.surfaces import SURFACES
 from ..yamlfile import Field
 from .schema import FORMAT, IN_AREA, MAX_NODES, MAX_SIDE, MIN_SIDE, ON_PATH, PLACEMENT, Grammar, Rule
+from .transformer import Transformer
+from .transformer_file import load_transformer
 from .value_reader import ValueReader
 from .values import Value, outcomes
 
-_TOP_KEYS = ("format", "start", "rules", "size", "classes", "max_depth", "prior_share")
+_TOP_KEYS = ("format", "start", "rules", "size", "classes", "max_depth", "prior_share", "transformer")
 _STRUCTURE = ("asset", "label", "solid", "set", "children")
 _MAX_CLASSES = 254  # a mask is 8-bit, and 255 is unlabelled
 _MAX_CHAIN = 32
@@ -44,7 +46,23 @@ def parse_grammar(text: str, file: str = "grammar") -> Grammar:
         (width, height),
         top["max_depth"].integer(1, 100) if "max_depth" in top else 12,
         top["prior_share"].number(0, 1) if "prior_share" in top else 0.0,
+        reader.values.files,
+        _transformer(top["transformer"]) if "transformer" in top else None,
     )
+
+
+def reshaped(grammar: Grammar, shapes: Field) -> Grammar:
+    """With learned values, from shapes listed by parameter name."""
+    prior, listed = grammar.prior, shapes.mapping(grammar.learnable).items()
+    return grammar.with_policy({**prior, **{name: prior[name].reshaped(each.mapping()) for name, each in listed}})
+
+
+def _transformer(field: Field) -> Transformer:
+    path = field.path()
+    try:
+        return load_transformer(path)
+    except FileError as error:
+        field.fail(str(error))
 
 
 class _RuleReader:

@@ -22,6 +22,8 @@ def sample(grammar: Grammar, seed: int = 0, index: int = 0) -> SceneGraph:
     crowded = Counter[str]()
     for _ in range(_ATTEMPTS):
         graph = SceneGraph(seed, index, drawer.draw(), drawer.draws, from_prior)
+        if grammar.transformer and not from_prior:
+            grammar.transformer.apply(graph.nodes, grammar.learnable_prior)
         try:
             place(graph)
         except NoRoomError as error:
@@ -35,6 +37,12 @@ def sample(grammar: Grammar, seed: int = 0, index: int = 0) -> SceneGraph:
         f"{grammar.file}: '{entry}' found no room in {failures} of {_ATTEMPTS} attempts at scene {index}, seed {seed}. "
         "Widen its placement, make it smaller, or give it a count that may be lower, such as {poisson: 3}."
     )
+
+
+def unplaced(grammar: Grammar, seed: int, index: int) -> SceneGraph:
+    """A scene as the grammar's policy draws it, before any transformer and before placing."""
+    drawer = Drawer(grammar, grammar.policy, Random(f"draw {seed} {index}"))
+    return SceneGraph(seed, index, drawer.draw(), drawer.draws)
 
 
 def log_prob(grammar: Grammar, graph: SceneGraph) -> float:

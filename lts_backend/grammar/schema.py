@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..stage.models.model import Attribute, Number, Word
 from .distributions import Distribution
 from .values import Value
+
+if TYPE_CHECKING:
+    from .transformer import Transformer
 
 FORMAT = 1
 MAX_NODES = 10_000
@@ -73,6 +76,8 @@ class Grammar:
     size: tuple[int, int]  # width and height, in pixels
     max_depth: int
     prior_share: float
+    files: Mapping[tuple[Any, ...], str]  # the absolute path of each file that a rule names, by where it does
+    transformer: "Transformer | None" = None
 
     @property
     def learnable(self) -> list[str]:
@@ -86,12 +91,18 @@ class Grammar:
     @property
     def prior(self) -> Policy:
         """The author's distributions. A value that was learned and then locked stays as it was locked."""
-        return {**self.policy, **{name: self.parameters[name].prior for name in self.learnable}}
+        return {**self.policy, **self.learnable_prior}
 
-    def with_policy(self, policy: Policy, prior_share: float = 0.0) -> "Grammar":
+    @property
+    def learnable_prior(self) -> Policy:
+        return {name: self.parameters[name].prior for name in self.learnable}
+
+    def with_policy(
+        self, policy: Policy, prior_share: float = 0.0, transformer: "Transformer | None" = None
+    ) -> "Grammar":
         """A copy that samples from `policy`, locked values aside."""
         parameters = dict(self.parameters)
         for name in self.learnable:
             learned = None if policy[name] == parameters[name].prior else policy[name]
             parameters[name] = replace(parameters[name], learned=learned)
-        return replace(self, parameters=parameters, prior_share=prior_share)
+        return replace(self, parameters=parameters, prior_share=prior_share, transformer=transformer)

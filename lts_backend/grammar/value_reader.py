@@ -4,10 +4,11 @@ import re
 from typing import Any
 
 from ..errors import unknown
-from ..stage.models.model import Attribute, Colour, Number, Word, share
+from ..stage.models.model import Attribute, Colour, File, Number, Word, share
 from ..yamlfile import Field
 from .distributions import DISTRIBUTIONS, Choice, Distribution
 from .schema import Parameter
+from .stacks import checked_stack
 from .values import Constant, Drawn, Hsv, Picked, Value
 
 _KINDS = (*DISTRIBUTIONS, "mixture", "colour")
@@ -20,6 +21,7 @@ class ValueReader:
     def __init__(self) -> None:
         self.parameters: dict[str, Parameter] = {}
         self._names: dict[int, str] = {}  # by YAML node, so that an alias shares its anchor's parameter
+        self.files: dict[tuple[Any, ...], str] = {}  # by where each is named
         self._count = 0
 
     def read(self, field: Field, name: str, attribute: Attribute, locked: bool = False, depth: int = 0) -> Value:
@@ -27,6 +29,8 @@ class ValueReader:
         if self._count > _MAX_VALUES or depth > _MAX_NESTING:
             field.fail(f"past the limit of {_MAX_VALUES:,} values, nested at most {_MAX_NESTING} deep")
         if not isinstance(field.value, dict):
+            if isinstance(attribute, File):
+                return Constant(self.files.setdefault(field.keys, checked_stack(field)))
             return Constant(_constant(field, attribute))
         kind = _kind(field)
         if kind == "colour":
@@ -90,7 +94,9 @@ def _constant(field: Field, attribute: Attribute) -> Any:
 
 def _check_range(field: Field, prior: Distribution, attribute: Attribute) -> None:
     if not isinstance(attribute, Number):
-        field.fail(f"a range of numbers does not fit here: use {'choice' if isinstance(attribute, Word) else 'colour'}")
+        field.fail(
+            f"a range of numbers does not fit here: use {'colour' if isinstance(attribute, Colour) else 'choice'}"
+        )
     if attribute.whole and not prior.discrete:
         field.fail("this is a whole number: use poisson or choice")
     low, high = prior.limits

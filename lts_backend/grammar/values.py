@@ -59,8 +59,8 @@ def outcomes(value: Value) -> list[Any]:
     return [value.value] if isinstance(value, Constant) else []
 
 
-def draw_with_limits(value: Value, take: Take) -> tuple[Any, tuple[float, float] | None]:
-    """A draw, and the limits of the range that it came from, if it came from one."""
+def picked(value: Value, take: Take) -> Value:
+    """What is left to draw once choices and mixtures have been settled."""
     while isinstance(value, Picked):
         value = value.options[int(take(value.parameter))]
-    return value.draw(take), value.limits if isinstance(value, Drawn) else None
+    return value

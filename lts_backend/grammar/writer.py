@@ -2,19 +2,34 @@
 
 from functools import reduce
 from operator import getitem
+from pathlib import Path
 from typing import Any
 
 from ruamel.yaml.comments import CommentedMap
 
 from .. import yamlfile
+from ..files import atomic, reference, write_text
 from .distributions import Distribution, Normal
 from .schema import Grammar
+from .transformer_file import FILE_NAME, transformer_bytes
 
 _DIGITS = 5
 
 
-def grammar_text(grammar: Grammar) -> str:
+def save_grammar(grammar: Grammar, path: Path) -> None:
+    """With its transformer beside it."""
+    if grammar.transformer:
+        with atomic(path.with_name(FILE_NAME)) as partial:
+            partial.write_bytes(transformer_bytes(grammar.transformer))
+    write_text(path, grammar_text(grammar, path.parent))
+
+
+def grammar_text(grammar: Grammar, folder: Path | None = None) -> str:
+    """Given the folder that it is for, the files that it names are named from there."""
     document = yamlfile.parse(grammar.text, grammar.file).value
+    if folder:
+        for (*keys, last), path in grammar.files.items():
+            reduce(getitem, keys, document)[last] = reference(Path(path), folder)
     for name in grammar.learnable:
         parameter = grammar.parameters[name]
         entry = reduce(getitem, parameter.keys, document)
@@ -22,6 +37,9 @@ def grammar_text(grammar: Grammar) -> str:
             entry.pop("learned", None)
         else:
             entry["learned"] = _shape(parameter.learned)
+    document.pop("transformer", None)
+    if grammar.transformer:
+        document.insert(1, "transformer", FILE_NAME, comment="rewrites placements after they are drawn")
     if "prior_share" in document:
         document["prior_share"] = grammar.prior_share
     elif grammar.prior_share:

@@ -1,6 +1,6 @@
-"""A run's batches on disk, one atomic file each.
+"""A run's progress on disk: one atomic file for each batch, and one for the state that a method keeps beside them.
 
-They are all the state there is: a method's next step depends only on them, and scene `i` on the seed and `i`.
+Random draws need no saving, since each depends on the seed and a step's or a scene's number.
 """
 
 import json
@@ -13,40 +13,77 @@ from safetensors.numpy import load_file, save_file
 
 from ..files import atomic
 from ..grammar.schema import Policy
-from .observations import Batch, Request
+from ..grammar.transformer_file import describe, restored
+from .requests import Batch, Request
 
+Arrays = dict[str, np.ndarray]
 _FORMAT = 1
+_STATE = "state.safetensors"
 
 
 def save_batch(folder: Path, number: int, batch: Batch) -> None:
     policy: dict[str, Any] = dict(batch.request.policy)
-    request = {**vars(batch.request), "policy": {name: asdict(each) for name, each in policy.items()}}
-    record = json.dumps({"format": _FORMAT, "request": request, "draws": batch.draws, "seconds": batch.seconds})
-    arrays = {key: np.ascontiguousarray(values) for key, values in batch.seen.items()}
-    with atomic(_path(folder, number)) as partial:
-        save_file({**arrays, "record": np.frombuffer(record.encode(), dtype=np.uint8)}, partial)
+    transformer = batch.request.transformer
+    request = vars(batch.request) | {
+        "policy": {name: asdict(each) for name, each in policy.items()},
+        "transformer": transformer and describe(transformer),
+    }
+    record = {"request": request, "draws": batch.draws, "seconds": batch.seconds, "renders": batch.renders}
+    weights = prefixed("transformer", dict(transformer.weights) if transformer else {})
+    _save(_path(folder, number), record, prefixed("seen", batch.seen) | weights)
 
 
 def load_batches(folder: Path, prior: Policy) -> list[Batch]:
     batches: list[Batch] = []
     while (path := _path(folder, len(batches))).exists():
-        seen = load_file(path)
-        record = json.loads(seen.pop("record").tobytes())
-        policy = {name: _restored(prior[name], stored) for name, stored in record["request"].pop("policy").items()}
-        batches.append(Batch(Request(policy=policy, **record["request"]), record["draws"], seen, record["seconds"]))
+        record, arrays = _load(path)
+        request = record.pop("request")
+        request["policy"] = {name: _reshaped(prior[name], stored) for name, stored in request["policy"].items()}
+        if request["transformer"]:
+            request["transformer"] = restored(request["transformer"], under("transformer", arrays))
+        batches.append(Batch(Request(**request), seen=under("seen", arrays), **record))
     return batches
 
 
-def remove_batches(folder: Path) -> None:
-    for path in folder.glob("batch-*.safetensors"):
-        path.unlink()
+def save_state(folder: Path, record: dict[str, Any], arrays: Arrays) -> None:
+    _save(folder / _STATE, record, arrays)
+
+
+def load_state(folder: Path) -> tuple[dict[str, Any], Arrays] | None:
+    return _load(folder / _STATE) if (folder / _STATE).exists() else None
+
+
+def remove_checkpoints(folder: Path) -> None:
+    for path in [*folder.glob("batch-*.safetensors"), folder / _STATE]:
+        path.unlink(missing_ok=True)
     if folder.is_dir() and not any(folder.iterdir()):
         folder.rmdir()
+
+
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    return {f"{prefix}/{key}": values for key, values in arrays.items()}
+
+
+def under(prefix: str, arrays: Arrays) -> Arrays:
+    return {key.removeprefix(f"{prefix}/"): values for key, values in arrays.items() if key.startswith(f"{prefix}/")}
+
+
+def _save(path: Path, record: dict[str, Any], arrays: Arrays) -> None:
+    text = np.frombuffer(json.dumps({"format": _FORMAT, **record}).encode(), dtype=np.uint8)
+    with atomic(path) as partial:
+        save_file({key: np.asarray(values, order="C") for key, values in arrays.items()} | {"record": text}, partial)
+
+
+def _load(path: Path) -> tuple[dict[str, Any], Arrays]:
+    arrays = load_file(path)
+    record = json.loads(arrays.pop("record").tobytes())
+    del record["format"]
+    return record, arrays
 
 
 def _path(folder: Path, number: int) -> Path:
     return folder / f"batch-{number:03d}.safetensors"
 
 
-def _restored(prior: Any, stored: dict[str, Any]) -> Any:
+def _reshaped(prior: Any, stored: dict[str, Any]) -> Any:
     return replace(prior, **{key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()})

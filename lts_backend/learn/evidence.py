@@ -15,6 +15,11 @@ class Draws:
         self.scenes = np.repeat(np.arange(len(each)), [len(values) for values in each])
         self._count = len(each)
 
+    @property
+    def counts(self) -> np.ndarray:
+        """How often each scene drew it."""
+        return np.bincount(self.scenes, minlength=self._count)
+
     def log_prob(self, distribution: Distribution) -> np.ndarray:
         """One number a scene."""
         return np.bincount(self.scenes, distribution.log_prob(self.values), self._count)

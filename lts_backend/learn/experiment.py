@@ -13,9 +13,13 @@ from ..grammar.schema import Grammar
 from ..tasks import defaults
 from ..yamlfile import Field
 from .budget import Budget
+from .settings import Settings, read_settings
 
 FORMAT = 1
-_KEYS = ("format", "grammar", "real", "task", "classes", "budget", "backbone", "working_pixels", "truth")
+_KEYS = (
+    "format", "grammar", "real", "task", "classes", "budget", "network", "steps", "backbone", "working_pixels", "guard",
+    "truth", "lts", "metasim",
+)  # fmt: skip
 _FEWEST_PHOTOS, MOST_PHOTOS = 3, 250
 
 
@@ -23,11 +27,16 @@ _FEWEST_PHOTOS, MOST_PHOTOS = 3, 250
 class Experiment:
     grammar: Grammar
     real: Dataset
+    task: str
     classes: tuple[str, ...]  # the real classes to score; none for unlabelled photos
     budget: Budget
-    backbone: str = defaults.BACKBONE
-    working_pixels: int = defaults.LEARNING_PIXELS
-    truth: Grammar | None = None  # the grammar behind a simulated target; only the report reads it
+    network: str
+    steps: int | None  # of training; by default, the network's own
+    backbone: str
+    working_pixels: int
+    guard: bool  # keep the method's result only if it beats the prior
+    settings: Settings
+    truth: Grammar | None  # the grammar behind a simulated target; only the report reads it
 
     @property
     def examples(self) -> list[Example]:
@@ -48,14 +57,13 @@ def load_experiment(path: str | Path) -> Experiment:
         root.fail("this is a grammar. Name the experiment.yaml that 'lts init' wrote beside it.")
     fields = root.mapping(_KEYS, required=("format", "grammar", "real"))
     yamlfile.check_format(fields["format"], FORMAT)
-    if "task" in fields:
-        fields["task"].text(defaults.TASKS, "task")
-    grammar, real = _grammar(fields["grammar"], path), _real(fields["real"], path)
+    grammar, real = _grammar(fields["grammar"]), _real(fields["real"])
+    task, network = _pairing(fields, real)
     if not grammar.learnable:
         fields["grammar"].fail("nothing in this grammar can be learned: it has no distribution that is not locked")
-    classes = real.mask_classes
+    classes = real.classes_for(task)
     if "classes" in fields:
-        classes = tuple(dict.fromkeys(each.text(real.mask_classes, "real class") for each in fields["classes"].items()))
+        classes = tuple(dict.fromkeys(each.text(classes, "real class") for each in fields["classes"].items()))
         if not classes:
             fields["classes"].fail("list at least one class, or remove this line to use them all")
     if classes and not {name.casefold() for name in classes} & {name.casefold() for name in grammar.classes}:
@@ -63,43 +71,56 @@ def load_experiment(path: str | Path) -> Experiment:
             f"the photos ({', '.join(classes)}) and the grammar ({', '.join(grammar.classes)}) have no class in "
             "common. Rename the grammar's labels to match."
         )
-    truth = _grammar(fields["truth"], path) if "truth" in fields else None
+    truth = _grammar(fields["truth"]) if "truth" in fields else None
     if truth and truth.parameters.keys() != grammar.parameters.keys():
         fields["truth"].fail("this grammar's distributions are not those of the one to be learned")
     return Experiment(
         grammar,
         real,
+        task,
         classes,
         _budget(fields["budget"]) if "budget" in fields else Budget.parse("10m"),
+        network,
+        fields["steps"].integer(1, defaults.MOST_STEPS) if "steps" in fields else None,
         fields["backbone"].text() if "backbone" in fields else defaults.BACKBONE,
         fields["working_pixels"].integer(1024, 2**20) if "working_pixels" in fields else defaults.LEARNING_PIXELS,
+        fields["guard"].flag() if "guard" in fields else True,
+        read_settings(fields, grammar),
         truth,
     )
 
 
 def check_real(real: Dataset) -> None:
     """Refuse real data that nothing can be learned from."""
-    if real.classes and not real.mask_classes:
-        raise DatasetError(f"{real.folder} has boxes but no masks, which segmentation needs")
     if len(real.examples) < _FEWEST_PHOTOS:
         raise DatasetError(
             f"{real.folder} has {len(real.examples)} photos, and learning needs {_FEWEST_PHOTOS} or more"
         )
 
 
-def _resolved(field: Field, experiment: Path) -> Path:
-    return experiment.parent / Path(field.text()).expanduser()
+def _pairing(fields: dict[str, Field], real: Dataset) -> tuple[str, str]:
+    task = fields["task"].text(defaults.TASKS, "task") if "task" in fields else real.natural_task
+    if real.classes and not real.classes_for(task):
+        fields.get("task", fields["real"]).fail(real.lacking(task))
+    if "network" not in fields:
+        return task, "frozen"
+    network = fields["network"].text()
+    try:
+        defaults.check_pairing(task, network)
+    except LtsError as error:
+        fields["network"].fail(str(error))
+    return task, network
 
 
-def _grammar(field: Field, experiment: Path) -> Grammar:
-    if not (path := _resolved(field, experiment)).is_file():
+def _grammar(field: Field) -> Grammar:
+    if not (path := field.path()).is_file():
         field.fail(f"there is no file {path}")
     return load_grammar(path)
 
 
-def _real(field: Field, experiment: Path) -> Dataset:
+def _real(field: Field) -> Dataset:
     try:
-        real = read_dataset(_resolved(field, experiment))
+        real = read_dataset(field.path())
         check_real(real)
     except DatasetError as error:
         field.fail(str(error))

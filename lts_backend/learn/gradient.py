@@ -1,16 +1,16 @@
 """Refine: a score-function step from one reward a scene, reusing earlier scenes through importance weights."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import hypot, sqrt
 
 import numpy as np
 
 from ..grammar.schema import Policy
 from .evidence import Draws, effective_size, pseudo_inverse, trust
-from .observations import Batch
+from .requests import Batch
 
 _RATE = 4.0
-_LONGEST_STEP = 0.8  # in deviations of a scene's score
+_LONGEST_STEP = 1.0  # of all parameters together, in deviations of a scene's score
 _CHANCE = 0.05
 _LEAST_EFFECTIVE_SHARE = 0.15
 
@@ -46,7 +46,7 @@ def ascend(
     """One natural-gradient step for each named parameter, as far as its gradient stands out from noise."""
     if not np.isfinite(rewards).all() or not np.ptp(rewards):
         return policy
-    rewards, stepped = standardised(rewards), dict(policy)
+    rewards, steps, lengths = standardised(rewards), {}, []
     for name in names:
         score = Draws(scenes, name).score(policy[name])
         gradient, noise = estimate_gradient(score, rewards, weights)
@@ -55,9 +55,14 @@ def ascend(
         precision, freedom = pseudo_inverse((noise + fisher / effective_size(weights)) / 2)
         if share := trust(gradient @ precision @ gradient, freedom, _CHANCE):
             direction = pseudo_inverse(fisher)[0] @ gradient
-            rate = min(_RATE * share, _LONGEST_STEP / sqrt(gradient @ direction))
-            stepped[name] = policy[name].with_vector(policy[name].vector + rate * direction)
-    return stepped
+            steps[name] = _RATE * share * direction
+            # Measured on the scenes that draw it, or a rarely drawn parameter would leap.
+            lengths.append(sqrt(steps[name] @ fisher @ steps[name] / np.average(score.any(axis=1), weights=weights)))
+    scale = _LONGEST_STEP / max(hypot(*lengths), _LONGEST_STEP)
+    return {
+        **policy,
+        **{name: policy[name].with_vector(policy[name].vector + scale * each) for name, each in steps.items()},
+    }
 
 
 def standardised(rewards: np.ndarray) -> np.ndarray:

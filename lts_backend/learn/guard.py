@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..grammar.schema import Policy
 from ..progress import Progress
-from ..tasks.metrics import Metric, mean_iou
-from ..tasks.segment import Segmenter, point_labels
-from .observations import Batch, Observations, joined, taken
+from ..tasks.intervals import Metric
+from .observations import Observations, joined, samples, taken
+from .requests import Batch
 from .rewards import coverage
 from .target import Target
 
@@ -22,10 +21,6 @@ class Candidate:
     name: str
     batch: Batch
     prior_share: float = 0.0
-
-    @property
-    def policy(self) -> Policy:
-        return self.batch.request.policy
 
 
 @dataclass(frozen=True)
@@ -40,8 +35,9 @@ class Ruling:
     real: np.ndarray | None  # from training on the learning photos alone
 
 
-def guard(candidates: Sequence[Candidate], target: Target, seed: int, progress: Progress) -> Ruling:
-    """The first candidate is the prior, which wins ties."""
+def guard(candidates: Sequence[Candidate], target: Target, seed: int, choosing: bool, progress: Progress) -> Ruling:
+    """The first candidate is the prior, which wins ties. Without `choosing`, the last is kept whatever it scores."""
+    candidates = candidates if choosing else [candidates[0], *candidates[1:][-1:]]
     frames, prior = min(len(candidate.batch) for candidate in candidates), candidates[0].batch.seen
     tallies = {}
     for done, candidate in enumerate(candidates):
@@ -49,12 +45,10 @@ def guard(candidates: Sequence[Candidate], target: Target, seed: int, progress: 
         blended = round(frames * candidate.prior_share)
         renders = joined([taken(prior, slice(blended)), taken(candidate.batch.seen, slice(frames - blended))])
         tallies[candidate.name] = _tallies(renders, target, seed)
-    metric = mean_iou if target.classes else _mean
-    winner = best(tallies, np.ones(len(target.groups), dtype=bool), metric)
-    real = None
-    if target.learning_masks is not None:
-        real = _tallies({**target.learning, "masks": target.learning_masks}, target, seed)
-    learned = tallies[PRIOR] if winner == PRIOR else cross_fitted(tallies, target.groups, metric)
+    metric = target.task.score if target.task else _mean
+    winner = best(tallies, np.ones(len(target.groups), dtype=bool), metric) if choosing else candidates[-1].name
+    real = _tallies(target.learning | target.learning_labels, target, seed) if target.task else None
+    learned = tallies[winner] if winner == PRIOR or not choosing else cross_fitted(tallies, target.groups, metric)
     return Ruling(next(each for each in candidates if each.name == winner), metric, frames, tallies, learned, real)
 
 
@@ -72,12 +66,11 @@ def cross_fitted(tallies: Mapping[str, np.ndarray], groups: np.ndarray, metric: 
 
 
 def _tallies(training: Observations, target: Target, seed: int) -> np.ndarray:
-    if not target.classes:
+    if not target.trainer:
         covered = coverage(training["content"], target.held_out["content"])
         return np.column_stack([covered, np.ones_like(covered)])
-    labels = point_labels(training["masks"], training["features"].shape[1:3])
-    model = Segmenter(training["features"], labels, len(target.classes), seed)
-    return model.tallies(target.held_out["features"], target.held_out["masks"])
+    model = target.trainer.trained(samples(training, target.reads), seed)
+    return model.tallies(samples(target.held_out, target.reads))
 
 
 def _mean(total: np.ndarray) -> float:

@@ -5,39 +5,67 @@ from pathlib import Path
 
 from ..progress import Progress
 from .budget import Budget
-from .checkpoint import load_batches, save_batch
+from .checkpoint import load_batches, load_state, save_batch, save_state
 from .methods.method import Method
-from .observations import Batch, Observations, Request, joined
+from .observations import Observations, joined
+from .requests import Batch, Request, Update
 from .simulator import Simulator
 
 _FEWEST = 4
-_CHUNK = {"labels": 96, "draft": 24}  # scenes between looks at the clock
+_CHUNK_PIXELS = {"labels": 96 * 224 * 168, "draft": 24 * 224 * 168}  # of working size, between looks at the clock
+_LARGEST_CHUNK = 128
 _MOST = {"labels": 6000, "draft": 1200}  # scenes in a batch, which bounds memory
+_SECONDS_BETWEEN_SAVES = 15
 
 
 class Loop:
     def __init__(self, method: Method, simulator: Simulator, budget: Budget, folder: Path, started: float) -> None:
         """`budget` is for the search alone. `started` is when, by `time.monotonic`, this process began on the run."""
         self._method, self._simulator, self._budget, self._folder = method, simulator, budget, folder
-        for batch in load_batches(folder, method.grammar.prior):
-            method.tell(batch)
+        method.batches += load_batches(folder, method.grammar.prior)
+        reached = [(batch.renders, batch.seconds) for batch in method.batches]
+        if saved := load_state(folder):
+            method.history += saved[0]["history"]
+            method.restore(saved[1])
+            reached.append((method.history[-1]["renders"], method.history[-1]["seconds"]))
         # On resuming, the time up to the last checkpoint counts, and the time taken to start again does not.
-        self._started = time.monotonic() - method.batches[-1].seconds if method.batches else started
-        self._renders = sum(map(len, method.batches))
+        self.renders, seconds = max(reached, default=(0, time.monotonic() - started))
+        self._started, self._saved = time.monotonic() - seconds, seconds
 
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._started
 
     def run(self, progress: Progress) -> None:
-        while request := self._method.ask():
-            batch = self._answer(request, progress)
+        while asked := self._method.ask(self._spent / self._budget.amount, self.renders):
+            if isinstance(asked, Update):
+                self._update(asked, progress)
+                continue
+            self._save_state()
+            batch = self._answer(asked, progress)
             save_batch(self._folder, len(self._method.batches), batch)
-            self._method.tell(batch)
+            self._method.batches.append(batch)
 
     @property
     def _spent(self) -> float:
-        return self.seconds if self._budget.timed else self._renders
+        return self.seconds if self._budget.timed else self.renders
+
+    def _report(self, stage: str, progress: Progress) -> None:
+        progress(f"{stage.capitalize()}: {self.renders:,} renders", min(self._spent / self._budget.amount, 1))
+
+    def _update(self, update: Update, progress: Progress) -> None:
+        self._report(update.stage, progress)
+        score = update.learn(self._simulator.images(update.images), self._simulator.samples(update.samples))
+        self.renders += len(update.images) + len(update.samples)
+        point = {"stage": update.stage, "renders": self.renders, "seconds": self.seconds, "score": score}
+        self._method.history.append(point)
+        if self.seconds - self._saved > _SECONDS_BETWEEN_SAVES:
+            self._save_state()
+
+    def _save_state(self) -> None:
+        if self._method.history:
+            save_state(self._folder, {"history": self._method.history}, self._method.state())
+            self._saved = self.seconds
 
     def _answer(self, request: Request, progress: Progress) -> Batch:
         began = self._spent
@@ -45,18 +73,18 @@ class Loop:
         draws: list[dict[str, list[float]]] = []
         parts: list[Observations] = []
         while (count := self._next_chunk(request, len(draws), self._spent - began, allowed)) > 0:
-            progress(
-                f"{request.stage.capitalize()}: {self._renders:,} renders", min(self._spent / self._budget.amount, 1)
-            )
-            drawn, seen = self._simulator(request, range(self._renders, self._renders + count))
+            self._report(request.stage, progress)
+            drawn, seen = self._simulator.observe(request, range(self.renders, self.renders + count))
             draws += drawn
             parts.append(seen)
-            self._renders += count
-        return Batch(request, draws, joined(parts), self.seconds)
+            self.renders += count
+        return Batch(request, draws, joined(parts), self.seconds, self.renders)
 
     def _next_chunk(self, request: Request, done: int, spent: float, allowed: float) -> int:
         if not done and self._budget.timed:
             return 2 * _FEWEST
         cost = spent / done if self._budget.timed else 1
         affordable = max(int((allowed - spent) / cost + 1e-9), _FEWEST - done)
-        return min(affordable, _CHUNK[request.quality], _MOST[request.quality] - done)
+        width, height = self._method.target.size
+        chunk = min(max(_CHUNK_PIXELS[request.quality] // (width * height), _FEWEST), _LARGEST_CHUNK)
+        return min(affordable, chunk, _MOST[request.quality] - done)

@@ -1,61 +1,64 @@
 """What the learner knows of a set of images, whether photos or renders."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from ..grammar.schema import Policy
-from ..render.frame import Quality
 from ..tasks.backbone import Backbone
+from ..tasks.labels import Labels, Sample
+from ..tasks.task import Task
 from . import views
 
-# Arrays with one row an image: the views that can be had, an image's `features`, and with those its `masks`.
+# Arrays with one row an image: the views that can be had, and with images, their `features` and labels.
 Observations = dict[str, np.ndarray]
 
 
-@dataclass(frozen=True)
-class Request:
-    """Scenes that a method asks for."""
-
-    stage: str
-    policy: Policy
-    quality: Quality
-    share: float  # of what is left of the budget
-
-
-@dataclass(frozen=True)
-class Batch:
-    """The answer to a request."""
-
-    request: Request
-    draws: list[dict[str, list[float]]]  # each scene's raw draws
-    seen: Observations
-    seconds: float  # into the run, when it was complete
-
-    def __len__(self) -> int:
-        return len(self.draws)
-
-
-def observe(images: np.ndarray | None, masks: np.ndarray | None, classes: int, backbone: Backbone) -> Observations:
-    """Describe (N, H, W, 3) images at the working size, (N, H, W) masks of the real classes, or both."""
-    seen = {}
-    if masks is not None:
-        size = views.label_size((masks.shape[2], masks.shape[1]))
-        seen["layout"] = views.layout(masks, classes)
-        seen["patches"] = np.array([views.patches(mask, classes, size) for mask in masks])
+def observe(images: np.ndarray | None, labels: Sequence[Labels], task: Task | None, backbone: Backbone) -> Observations:
+    """Describe (N, H, W, 3) images at the working size, their labels for a task, or both."""
+    seen, regions = labelled(labels) if task else {}, task.regions if task else 0
+    if task:
+        size = views.label_size(labels[0].mask.shape[::-1])
+        seen["layout"] = views.layout(seen["masks"], regions)
+        seen["patches"] = np.array([views.patches(mask, regions, size) for mask in seen["masks"]])
     if images is None:
-        return seen
-    seen["features"] = backbone.features(images)
-    seen["content"] = views.content(seen["features"])
-    looks = [views.look(image, None if masks is None else masks[index], classes) for index, image in enumerate(images)]
-    seen["look"], seen["speckle"] = np.array(looks), np.array([views.speckle(image) for image in images])
-    return seen if masks is None else {**seen, "masks": masks}
+        return {view: seen[view] for view in ("layout", "patches")}
+    masks = seen.get("masks", [None] * len(images))
+    features = backbone.features(images)
+    return seen | {
+        "images": images,
+        "features": features,
+        "content": views.content(features),
+        "look": np.array([views.look(image, mask, regions) for image, mask in zip(images, masks, strict=True)]),
+        "speckle": np.array([views.speckle(image) for image in images]),
+        "glance": views.glance(images),
+        "figure": np.array([views.figure(image) for image in images]),
+    }
+
+
+def labelled(labels: Sequence[Labels]) -> Observations:
+    seen = {"masks": np.array([each.mask for each in labels]), "boxes": _padded([each.boxes[None] for each in labels])}
+    outlines = [each.instances for each in labels if each.instances is not None]
+    return seen | ({"instances": np.array(outlines)} if len(outlines) == len(labels) else {})
+
+
+def samples(seen: Observations, reads: str) -> list[Sample]:
+    """For a network that reads `images`, or `features`."""
+    instances = seen.get("instances", [None] * len(seen[reads]))
+    rows = zip(seen[reads], seen["masks"], seen["boxes"], instances, strict=True)
+    return [Sample(inputs, Labels(mask, boxes[boxes[:, 0] >= 0], each)) for inputs, mask, boxes, each in rows]
 
 
 def joined(parts: Sequence[Observations]) -> Observations:
-    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+    return {key: (_padded if key == "boxes" else np.concatenate)([part[key] for part in parts]) for key in parts[0]}
 
 
 def taken(seen: Observations, rows: slice | np.ndarray) -> Observations:
     return {key: values[rows] for key, values in seen.items()}
+
+
+def _padded(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """(N, K, 5) boxes as one array, in which spare rows are -1."""
+    most = max(part.shape[1] for part in parts)
+    return np.concatenate(
+        [np.pad(part, ((0, 0), (0, most - part.shape[1]), (0, 0)), constant_values=-1) for part in parts]
+    )

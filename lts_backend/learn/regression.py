@@ -5,9 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import nnls
+from sklearn.metrics.pairwise import euclidean_distances
 
 _PENALTIES = np.geomspace(1e-3, 100, 11)
 _USEFUL = 6  # a view has a say if its R² is above this over the number of renders
+_OTHER_CLASS = 0.2
+
+
+class Basis(NamedTuple):
+    """The principal axes of one view of the renders."""
+
+    renders: np.ndarray  # orthonormal columns
+    lengths: np.ndarray
+    photos: np.ndarray  # along each axis
 
 
 class Estimates(NamedTuple):
@@ -18,12 +28,12 @@ class Estimates(NamedTuple):
     explained: np.ndarray  # R²
 
 
-def estimate(views: Sequence[tuple[np.ndarray, np.ndarray]], targets: np.ndarray) -> Estimates:
-    """Regress on each view, given for the renders and for the photos, and blend those that predict well.
+def estimate(views: Sequence[Basis], targets: np.ndarray) -> Estimates:
+    """Regress on each view, and blend those that predict well.
 
     One regression on everything would drown the few measures that a target shows in.
     """
-    each = [regress(renders, targets, photos) for renders, photos in views]
+    each = [regress(view, targets) for view in views]
     renders, photos, explained = (np.stack(parts, axis=-1) for parts in zip(*each, strict=True))
     blend = np.zeros_like(explained)
     for column, useful in enumerate(explained * len(targets) > _USEFUL):
@@ -34,15 +44,36 @@ def estimate(views: Sequence[tuple[np.ndarray, np.ndarray]], targets: np.ndarray
     return Estimates(blended, (photos * blend).sum(axis=-1), gained)
 
 
-def regress(renders: np.ndarray, targets: np.ndarray, photos: np.ndarray) -> Estimates:
-    """Ridge regression, with the penalty that best predicts each target when its render is left out."""
-    count, mean, deviation = len(renders), renders.mean(axis=0), renders.std(axis=0)
+def linear_basis(renders: np.ndarray, photos: np.ndarray) -> Basis:
+    mean, deviation = renders.mean(axis=0), renders.std(axis=0)
     deviation = deviation + 0.3 * deviation.mean() + 1e-9  # so that a measure which hardly varies stays small
     left, singular, right = np.linalg.svd(((renders - mean) / deviation).astype(float), full_matrices=False)
     # A photo unlike any render in one measure must not outweigh all the others.
-    photo_axes, projected = ((photos - mean) / deviation).clip(-4, 4) @ right.T, left.T @ targets
-    width = targets.shape[1]
-    best = Estimates(np.zeros((count, width)), np.zeros((len(photos), width)), np.zeros(width))
+    return Basis(left, singular, ((photos - mean) / deviation).clip(-4, 4) @ right.T)
+
+
+def likeness_basis(renders: np.ndarray, photos: np.ndarray, kinds: np.ndarray | None) -> Basis:
+    """A Gaussian kernel's. Given the class of each render and then each photo, other classes count for less."""
+    count, distances = (
+        len(renders),
+        euclidean_distances(np.vstack([renders, photos], dtype=float), renders, squared=True),
+    )
+    kernel = np.exp(-distances / (np.median(distances[:count]) + 1e-12)) * count / 4
+    if kinds is not None:
+        kernel *= np.where(kinds[:, None] == kinds[:count], 1, _OTHER_CLASS)
+    kernel -= kernel[:count].mean(axis=0)
+    kernel -= kernel.mean(axis=1, keepdims=True)
+    variances, left = np.linalg.eigh(kernel[:count])
+    kept = variances > 1e-6
+    singular = np.sqrt(variances[kept])
+    return Basis(left[:, kept], singular, kernel[count:] @ left[:, kept] / singular)
+
+
+def regress(basis: Basis, targets: np.ndarray) -> Estimates:
+    """Ridge regression, with the penalty that best predicts each target when its render is left out."""
+    (left, singular, photo_axes), (count, width) = basis, targets.shape
+    projected = left.T @ targets
+    best = Estimates(np.zeros((count, width)), np.zeros((len(photo_axes), width)), np.zeros(width))
     for penalty in _PENALTIES * count:
         kept = singular**2 / (singular**2 + penalty)
         leverage = np.minimum(np.square(left) @ kept + 1 / count, 1 - 1e-9)

@@ -1,19 +1,18 @@
 """What a run found, as the plain data of `result.json`."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ..grammar.distributions import Angle, Distribution
-from ..grammar.schema import Grammar, Parameter
-from ..tasks.metrics import interval, per_class, resampled_scores
+from ..grammar.sampling import unplaced
+from ..grammar.schema import Grammar, Parameter, Policy
+from ..tasks.intervals import interval, resampled_scores
 from .guard import PRIOR, Ruling
-from .observations import Batch, taken
-from .rewards import quick_score
 from .target import Target
 
 FORMAT = 1
+_TRANSFORMED_SCENES = 200
 
 
 def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
@@ -25,7 +24,7 @@ def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
         arm: {
             "score": ruling.metric(tallies.sum(axis=0)),
             "interval": interval(resampled[arm], target.groups),
-            "per_class": per_class(tallies.sum(axis=0), target.classes) if target.classes else {},
+            "per_class": target.task.per_class(tallies.sum(axis=0)) if target.task else {},
         }
         for arm, tallies in arms.items()
     }
@@ -33,11 +32,12 @@ def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
         "score": found["learned"]["score"] - found[PRIOR]["score"],
         "interval": interval(resampled["learned"] - resampled[PRIOR], target.groups),
     }
-    outcome, sentence = verdict(found, gain, ruling.chosen.name == PRIOR, bool(target.classes))
+    metric = target.task.metric_name if target.task else None
+    outcome, sentence = verdict(found, gain, ruling.chosen.name == PRIOR, metric)
     return {
         "outcome": outcome,
         "verdict": sentence,
-        "metric": "mean IoU" if target.classes else "coverage",
+        "metric": metric or "coverage",
         "scores": found,
         "gain": gain,
         "chosen": ruling.chosen.name,
@@ -47,19 +47,38 @@ def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
     }
 
 
-def verdict(found: dict[str, Any], gain: dict[str, Any], kept_prior: bool, labelled: bool) -> tuple[str, str]:
+def verdict(found: dict[str, Any], gain: dict[str, Any], kept_prior: bool, metric: str | None) -> tuple[str, str]:
+    """Unlabelled photos have no metric."""
     if kept_prior:
         return "prior kept", "Nothing beat the prior on the held-out photos, so the prior is kept."
     change = f"{100 * found['learned']['score']:.1f} against the prior's {100 * found[PRIOR]['score']:.1f}"
-    if not labelled:
+    if not metric:
         return "cannot tell", (
             "Cannot tell whether the learned grammar trains a better model, since the photos have no labels; "
             f"its renders cover the held-out photos with a similarity of {change}."
         )
     if gain["interval"] and gain["interval"][0] > 0:
-        return "better", f"The learned grammar trains a better model: mean IoU {change}, on held-out photos."
+        return "better", f"The learned grammar trains a better model: {metric} {change}, on held-out photos."
+    if gain["interval"] and gain["interval"][1] < 0:
+        return "worse", f"The learned grammar trains a worse model: {metric} {change}, on held-out photos."
     reason = "is within the noise of the held-out photos" if gain["interval"] else "rests on too few held-out photos"
-    return "cannot tell", f"Cannot tell whether the learned grammar trains a better model: mean IoU {change} {reason}."
+    return "cannot tell", f"Cannot tell whether the learned grammar trains a better model: {metric} {change} {reason}."
+
+
+def as_drawn(grammar: Grammar) -> Grammar:
+    """With no transformer, but distributions fitted to what the transformer makes of each parameter."""
+    if grammar.transformer is None:
+        return grammar
+    values: dict[str, list[float]] = {name: [] for name in grammar.transformer.mutable}
+    for index in range(_TRANSFORMED_SCENES):
+        nodes = unplaced(grammar, 0, index).nodes
+        grammar.transformer.apply(nodes, grammar.learnable_prior)
+        for node in nodes:
+            for key, name in node.sources.items():
+                values.get(name, []).append(node.attributes[key])
+    policy: Policy = grammar.policy
+    fitted = {name: policy[name].fit(np.array(each)) for name, each in values.items() if each}
+    return grammar.with_policy({**policy, **fitted}, grammar.prior_share)
 
 
 def changes(learned: Grammar, truth: Grammar | None) -> list[dict[str, Any]]:
@@ -80,22 +99,6 @@ def changes(learned: Grammar, truth: Grammar | None) -> list[dict[str, Any]]:
             )
         rows.append(row)
     return sorted(rows, key=lambda row: -row["change"])
-
-
-def curve(batches: Sequence[Batch], target: Target) -> list[dict[str, Any]]:
-    """A quick score on the learning photos for each batch of images, all from the same number of them."""
-    renders = np.cumsum([len(batch) for batch in batches]).tolist()
-    drafts = [(batch, done) for batch, done in zip(batches, renders, strict=True) if "features" in batch.seen]
-    frames = slice(min(len(batch) for batch, _ in drafts))
-    return [
-        {
-            "stage": batch.request.stage,
-            "renders": done,
-            "seconds": batch.seconds,
-            "score": quick_score(taken(batch.seen, frames), target),
-        }
-        for batch, done in drafts
-    ]
 
 
 def _summary(parameter: Parameter, distribution: Distribution) -> dict[str, Any]:

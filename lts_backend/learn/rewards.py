@@ -1,9 +1,10 @@
 """How good renders are, one by one and as a set, judged on the learning photos."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
 
 from ..tasks.probe import Probe
+from ..tasks.task import Task
 from .gradient import standardised
 from .observations import Observations
 from .target import Target
@@ -14,24 +15,29 @@ _NEIGHBOURS = 3
 
 def scene_rewards(renders: Observations, weights: np.ndarray, target: Target) -> np.ndarray:
     likeness = standardised(witness(renders["content"], target.learning["content"], weights))
-    if not target.classes:
+    if not (task := target.task):
         return likeness
-    probe = Probe(renders["features"], renders["masks"], len(target.classes), weights / weights.mean())
-    influence = probe.influence(target.learning["features"], target.learning["masks"])
+    probe = Probe(*_cells(renders, task), task.regions, weights / weights.mean())
+    influence = probe.influence(*_cells(target.learning, task))
     return standardised(influence) + _WITNESS_WEIGHT * likeness
 
 
 def quick_score(renders: Observations, target: Target) -> float:
     """The probe's score with labels, and coverage without."""
-    if not target.classes:
+    if not (task := target.task):
         return float(coverage(renders["content"], target.learning["content"]).mean())
-    probe = Probe(renders["features"], renders["masks"], len(target.classes))
-    return probe.score(target.learning["features"], target.learning["masks"])
+    return Probe(*_cells(renders, task), task.regions).score(*_cells(target.learning, task))
+
+
+def _cells(seen: Observations, task: Task) -> tuple[np.ndarray, np.ndarray]:
+    """Features and masks for the probe, which stands in for every task by telling each cell's class."""
+    features = seen["features"]
+    return features.mean(axis=(1, 2), keepdims=True, dtype=np.float32) if task.whole_image else features, seen["masks"]
 
 
 def witness(renders: np.ndarray, photos: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """How much more of each render would lower the Gaussian-kernel MMD: near the photos, and far from other renders."""
-    to_photos, to_renders = cdist(renders, photos, "sqeuclidean"), cdist(renders, renders, "sqeuclidean")
+    to_photos, to_renders = (euclidean_distances(renders, each, squared=True) for each in (photos, renders))
     width = np.median(to_photos) / 2 + 1e-12
     crowding = (np.exp(-to_renders / width) @ weights - weights) / (weights.sum() - weights + 1e-12)
     return np.exp(-to_photos / width).mean(axis=1) - crowding
@@ -39,4 +45,4 @@ def witness(renders: np.ndarray, photos: np.ndarray, weights: np.ndarray) -> np.
 
 def coverage(renders: np.ndarray, photos: np.ndarray) -> np.ndarray:
     """Each photo's cosine similarity to its nearest renders."""
-    return 1 - np.sort(cdist(photos, renders, "cosine"), axis=1)[:, :_NEIGHBOURS].mean(axis=1)
+    return np.sort(cosine_similarity(photos, renders), axis=1)[:, -_NEIGHBOURS:].mean(axis=1)

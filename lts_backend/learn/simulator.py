@@ -1,40 +1,64 @@
-"""Draws in, observations out."""
+"""Scenes in, observations out."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
 
-from ..datasets.dataset import BACKGROUND, class_lookup
 from ..datasets.images import resize_mask
+from ..grammar.graph import SceneGraph
 from ..grammar.schema import Grammar
-from ..render.frame import UNLABELLED, Shot
+from ..render.frame import UNLABELLED, Frame, Shot
 from ..render.pool import Renderer
 from ..tasks.backbone import Backbone
-from .observations import Observations, Request, observe
+from ..tasks.labels import Labeller, Labels, Sample
+from .observations import Observations, observe
+from .requests import Request
 from .target import Target
 from .views import label_size
 
 
 class Simulator(Protocol):
-    def __call__(self, request: Request, scenes: range) -> tuple[list[dict[str, list[float]]], Observations]:
+    def observe(self, request: Request, scenes: range) -> tuple[list[dict[str, list[float]]], Observations]:
         """Each scene's raw draws, and what the scenes look like."""
+
+    def images(self, graphs: Sequence[SceneGraph]) -> np.ndarray: ...
+
+    def samples(self, graphs: Sequence[SceneGraph]) -> list[Sample]: ...
 
 
 class BlenderSimulator:
     def __init__(self, grammar: Grammar, target: Target, backbone: Backbone, renderer: Renderer, seed: int) -> None:
         self._grammar, self._target, self._seed = grammar, target, seed
         self._backbone, self._renderer = backbone, renderer
-        self._lookup = class_lookup([*grammar.classes, BACKGROUND], target.classes)
-        self._lookup[UNLABELLED] = self._lookup[len(grammar.classes)]  # in a render, unlabelled means none of them
+        self._boxed = target.task is not None and target.task.name != "segment"
 
-    def __call__(self, request: Request, scenes: range) -> tuple[list[dict[str, list[float]]], Observations]:
-        size, classes = self._target.size, len(self._target.classes)
-        if request.quality == "labels":
-            size = label_size(size)
-        shot = Shot(size, request.quality, objects=False)
-        frames = list(self._renderer.frames(self._grammar.with_policy(request.policy), scenes, shot, self._seed))
-        masks = self._lookup[np.array([frame.classes for frame in frames])]
-        masks[:, resize_mask(self._target.ignored, size)] = UNLABELLED
+    def observe(self, request: Request, scenes: range) -> tuple[list[dict[str, list[float]]], Observations]:
+        size = label_size(self._target.size) if request.quality == "labels" else self._target.size
+        shot = Shot(size, request.quality, objects=self._boxed)
+        frames = list(self._renderer.frames(request.grammar(self._grammar), scenes, shot, self._seed))
         images = None if request.quality == "labels" else np.array([frame.colour for frame in frames])
-        seen = observe(images, masks if classes else None, classes, self._backbone)
+        seen = observe(images, self._labels(frames), self._target.task, self._backbone)
+        if self._target.reads != "images":
+            seen.pop("images", None)
         return [frame.graph.draws for frame in frames], seen
+
+    def images(self, graphs: Sequence[SceneGraph]) -> np.ndarray:
+        frames = self._renderer.frames(self._grammar, graphs, Shot(self._target.size, objects=False))
+        return np.array([frame.colour for frame in frames])
+
+    def samples(self, graphs: Sequence[SceneGraph]) -> list[Sample]:
+        frames = list(self._renderer.frames(self._grammar, graphs, Shot(self._target.size, objects=self._boxed)))
+        inputs = np.array([frame.colour for frame in frames])
+        if frames and self._target.reads == "features":
+            inputs = self._backbone.features(inputs)
+        return list(map(Sample, inputs, self._labels(frames)))
+
+    def _labels(self, frames: Sequence[Frame]) -> list[Labels]:
+        if (task := self._target.task) is None:
+            return []
+        labeller = Labeller(task.name, task.classes)
+        labels = [labeller.of_frame(frame, self._grammar.classes) for frame in frames]
+        for each in labels:
+            each.mask[resize_mask(self._target.ignored, each.mask.shape[::-1])] = UNLABELLED
+        return labels

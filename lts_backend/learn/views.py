@@ -10,12 +10,12 @@ from ..grammar.schema import MIN_SIDE
 from ..render.frame import UNLABELLED
 
 _LAYOUT_GRIDS = ((1, 1), (4, 6), (16, 1))
-_BANDS = 3
+_BANDS, _GLANCE, _FIGURE = 3, 8, 12
 _LABEL_PIXELS = 96 * 72
 _WITHIN_A_PLANE = np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0)))
 
 
-def label_size(size: tuple[int, int]) -> tuple[int, int]:
+def label_size(size: tuple[int, ...]) -> tuple[int, int]:
     """The size at which labels are compared, for images of this working size."""
     scale = min((_LABEL_PIXELS / (size[0] * size[1])) ** 0.5, 1)
     return max(round(size[0] * scale), MIN_SIDE), max(round(size[1] * scale), MIN_SIDE)
@@ -67,6 +67,23 @@ def look(image: np.ndarray, mask: np.ndarray | None, classes: int) -> np.ndarray
         # An absent class looks like the image as a whole.
         parts += [np.bincount(mask.ravel(), row - row.mean(), UNLABELLED)[:classes] / (areas + 20) for row in measures]
     return np.concatenate(parts).astype(np.float32)
+
+
+def glance(images: np.ndarray) -> np.ndarray:
+    """A grey thumbnail, which says where things are when no label does."""
+    grey = torch.from_numpy(images).float().mean(dim=-1)[:, None] / 255
+    return adaptive_avg_pool2d(grey, _GLANCE).flatten(1).numpy()
+
+
+def figure(image: np.ndarray) -> np.ndarray:
+    """A thumbnail of whatever stands out, centred and scaled, so that its pose shows wherever it is."""
+    grey = image[:: -(-len(image) // 64), :: -(-len(image) // 64)].mean(axis=2, dtype=np.float32)
+    weights, places = np.abs(grey - np.median(grey)).ravel() + 1e-6, np.indices(grey.shape).reshape(2, -1)
+    centre = places @ weights / weights.sum()
+    reach = 2.2 * np.sqrt(np.square(places.T - centre).mean(axis=1) @ weights / weights.sum())
+    points = centre[:, None, None] + reach * np.mgrid[-1 : 1 : _FIGURE * 1j, -1 : 1 : _FIGURE * 1j]
+    thumbnail = ndimage.map_coordinates(ndimage.gaussian_filter(grey, reach / 10), points, order=1, mode="nearest")
+    return ((thumbnail - thumbnail.mean()) / (thumbnail.std() + 1e-6)).ravel()
 
 
 def content(features: np.ndarray) -> np.ndarray:

@@ -5,15 +5,17 @@ A regression on the renders learns what that parameter does to an image, and res
 """
 
 from collections.abc import Sequence
+from itertools import starmap
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import euclidean_distances
 
 from ..grammar.distributions import Distribution
 from ..grammar.schema import Policy
 from .evidence import Draws, effective_size, trust
-from .observations import Batch, Observations
-from .regression import estimate
+from .observations import Observations
+from .regression import Basis, estimate, likeness_basis, linear_basis
+from .requests import Batch
 
 _VOTES_SHARE, _FEWEST_VOTES = 0.04, 8  # renders that a photo votes for
 _VISIBLE = 14  # a parameter shows if its R² is above this over the number of renders
@@ -22,21 +24,38 @@ _RECOUNTS, _FEWEST_EFFECTIVE = 4, 15
 _UNVOTED = 0.05  # of the weight stays spread over all renders, so that nothing rare is lost at once
 
 
-def vote(batch: Batch, photos: Observations, names: Sequence[str], views: Sequence[str]) -> Policy:
-    """The batch's policy, with each of the named parameters that shows in the views fitted to the photos."""
+def vote(batch: Batch, photos: Observations, names: Sequence[str], located: bool) -> Policy:
+    """The batch's policy, with each of the named parameters that shows in its images fitted to the photos.
+
+    `located` says that labels tell where things are, which is surer than anything read from pixels.
+    """
     policy = dict(batch.request.policy)
     draws = {name: Draws(batch.draws, name) for name in names}
-    scores = {name: _standardised(draws[name].score(policy[name])) for name in names}
-    shown = (view for view in views if view in batch.seen)
-    pairs = [pair for view in shown for pair in zip(_parts(batch.seen[view]), _parts(photos[view]), strict=True)]
-    estimates, end = estimate(pairs, np.hstack(list(scores.values()))), 0
+    # With the number of draws, so that a scene which never drew a parameter does not pass for one with a usual draw.
+    scores = {name: _standardised(np.c_[draws[name].score(policy[name]), draws[name].counts]) for name in names}
+    estimates, end = estimate(_bases(batch.seen, photos, located), np.hstack(list(scores.values()))), 0
     for name, score in scores.items():
         columns, end = slice(end, end + score.shape[1]), end + score.shape[1]
-        explained = float(estimates.explained[columns].max())
+        explained = float(estimates.explained[columns][:-1].max())
         if explained * len(batch) > _VISIBLE:
-            nearest = _nearest(estimates.photos[:, columns], estimates.renders[:, columns])
+            nearest = _nearest(euclidean_distances(estimates.photos[:, columns], estimates.renders[:, columns]))
             policy[name] = _elect(policy[name], draws[name], nearest, explained)
     return policy
+
+
+def scene_votes(renders: Observations, photos: Observations, weights: np.ndarray) -> np.ndarray:
+    """Each scene's share of the votes, where photos vote for whole scenes by where things are in them."""
+    views = [view for view in ("layout", "glance") if view in renders] or ["content"]
+    distances = [euclidean_distances(photos[view], renders[view]) for view in views]
+    return _count(_nearest(sum(each / (each.std() + 1e-9) for each in distances)), np.log(weights))
+
+
+def _bases(renders: Observations, photos: Observations, located: bool) -> list[Basis]:
+    measures = [view for view in ("layout", "look", "speckle", "patches" if located else "content") if view in renders]
+    pairs = (pair for view in measures for pair in zip(_parts(renders[view]), _parts(photos[view]), strict=True))
+    pictures = [view for view in ("content", "glance", "figure") if view in renders and not located]
+    kinds = np.concatenate([each["masks"][:, 0, 0] for each in (renders, photos)]) if "masks" in renders else None
+    return [*starmap(linear_basis, pairs), *(likeness_basis(renders[view], photos[view], kinds) for view in pictures)]
 
 
 def _parts(view: np.ndarray) -> np.ndarray:
@@ -44,9 +63,11 @@ def _parts(view: np.ndarray) -> np.ndarray:
     return view.reshape(len(view), -1, view.shape[-1]).swapaxes(0, 1)
 
 
-def _nearest(photos: np.ndarray, renders: np.ndarray) -> np.ndarray:
-    votes = min(max(round(_VOTES_SHARE * len(renders)), _FEWEST_VOTES), len(renders))
-    return np.argpartition(cdist(photos, renders), votes - 1, axis=1)[:, :votes]
+def _nearest(distances: np.ndarray) -> np.ndarray:
+    """Of each photo's row of renders."""
+    renders = distances.shape[1]
+    votes = min(max(round(_VOTES_SHARE * renders), _FEWEST_VOTES), renders)
+    return np.argpartition(distances, votes - 1, axis=1)[:, :votes]
 
 
 def _elect(current: Distribution, draws: Draws, nearest: np.ndarray, explained: float) -> Distribution:

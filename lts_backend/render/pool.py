@@ -60,12 +60,14 @@ class Renderer:
     def description(self) -> str:
         return f"Blender {self.about['version']} on {self.about['gpu'] or 'the CPU'}"
 
-    def frames(self, grammar: Grammar, indices: Iterable[int], shot: Shot, seed: int = 0) -> Iterator[Frame]:
-        """The frames of these scenes, in order."""
+    def frames(
+        self, grammar: Grammar, scenes: Iterable[int | SceneGraph], shot: Shot, seed: int = 0
+    ) -> Iterator[Frame]:
+        """The frames of these scenes, in order. Each is a placed graph, or the index of one to sample."""
         pending: deque[Future[Frame]] = deque()
         try:
-            for index in indices:
-                pending.append(self._executor.submit(self._frame, grammar, seed, index, shot))
+            for scene in scenes:
+                pending.append(self._executor.submit(self._frame, grammar, seed, scene, shot))
                 if len(pending) > self._lookahead:
                     yield pending.popleft().result()
             while pending:
@@ -74,8 +76,8 @@ class Renderer:
             for future in pending:
                 future.cancel()
 
-    def _frame(self, grammar: Grammar, seed: int, index: int, shot: Shot) -> Frame:
-        graph = sample(grammar, seed, index)
+    def _frame(self, grammar: Grammar, seed: int, scene: int | SceneGraph, shot: Shot) -> Frame:
+        graph = scene if isinstance(scene, SceneGraph) else sample(grammar, seed, scene)
         return make_frame(graph, grammar, shot, self._passes(graph, shot))
 
     def _passes(self, graph: SceneGraph, shot: Shot) -> Passes:

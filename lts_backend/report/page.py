@@ -32,7 +32,7 @@ def report_page(
         rows=rows,
         plot_size=(plots.PLOT_WIDTH, plots.PLOT_HEIGHT),
         samples={heading: [plots.photo_address(image) for image in images] for heading, images in samples.items()},
-        curve_plot=plots.curve_address(result["curve"], "Linear probe's IoU" if labelled else "Coverage"),
+        curve_plot=plots.curve_address(result["curve"], result["measure"]),
     )
 
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 from ..grammar.distributions import Distribution
 
-_STAGE_COLOURS = {"prior": "#7b8794", "explore": "#d98324", "search": "#d98324"}
+_STAGE_COLOURS = {"prior": "#7b8794", "explore": "#d98324", "search": "#d98324", "matching": "#d98324"}
 _LEARNED_COLOUR = "#1769c2"
 PLOT_WIDTH, PLOT_HEIGHT = 200, 40
 
@@ -26,10 +26,17 @@ def photo_address(image: np.ndarray) -> str:
 def curve_address(points: Sequence[Mapping[str, Any]], measure: str) -> str:
     figure = Figure(figsize=(8, 2.8), layout="constrained")
     axes = figure.subplots()
-    axes.plot([point["seconds"] for point in points], [100 * point["score"] for point in points], color="#c9d0d8")
+    axes.plot([point["seconds"] for point in points], [point["score"] for point in points], color="#c9d0d8")
     for stage, group in groupby(points, lambda point: point["stage"]):
-        seconds, scores = zip(*((point["seconds"], 100 * point["score"]) for point in group), strict=True)
-        axes.plot(seconds, scores, "o", color=_STAGE_COLOURS.get(stage, _LEARNED_COLOUR), label=stage)
+        seconds, scores = zip(*((point["seconds"], point["score"]) for point in group), strict=True)
+        axes.plot(
+            seconds,
+            scores,
+            "o",
+            ms=6 if len(points) < 40 else 2,
+            color=_STAGE_COLOURS.get(stage, _LEARNED_COLOUR),
+            label=stage,
+        )
     axes.set(xlabel="Seconds", ylabel=measure, xlim=(0, None))
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside right upper", frameon=False)

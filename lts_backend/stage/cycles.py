@@ -13,7 +13,14 @@ class Quality(NamedTuple):
     denoised: bool
 
 
-QUALITIES = {"labels": Quality(1, 0, False), "draft": Quality(2, 2, True), "final": Quality(8, 3, True)}
+QUALITIES = {
+    "labels": Quality(1, 0, False),
+    "draft": Quality(2, 2, True),
+    "final": Quality(8, 3, True),
+    # Where nothing takes light, only edges need samples.
+    "unlit draft": Quality(4, 0, False),
+    "unlit final": Quality(8, 0, False),
+}
 _SAMPLES_WITHOUT_DENOISER = 4  # times as many
 
 

@@ -18,6 +18,10 @@ def build_material(material: Any, name: str) -> None:
     )
     roughness, metallic, grain = shading.split(finish)
     colour = shading.vector("MULTIPLY", colour, shading.node("Attribute", attribute_name=TINT).outputs["Color"])
+    if surface.pattern == "unlit":
+        material.cycles.emission_sampling = "NONE"
+        shading.node("OutputMaterial", {"Surface": shading.node("Emission", {"Color": colour}).outputs[0]})
+        return
     if surface.pattern not in ("plain", "cutout"):
         swing = shading.math("MULTIPLY_ADD", _pattern(shading, surface), 2.0, -1.0)
         colour = shading.scale(colour, shading.math("POWER", 4.0, shading.math("MULTIPLY", swing, grain)))

@@ -8,6 +8,7 @@ import numpy as np
 from . import camera
 from .cycles import Cycles
 from .models import CAMERA, shape_of
+from .models.surfaces import SURFACES
 from .scene import Actor, Stage
 
 
@@ -19,6 +20,8 @@ def shoot(stage: Stage, cycles: Cycles, request: Mapping[str, Any]) -> dict[str,
     lens = stage.scene.camera.data.dof
     if quality == "labels":
         lens.use_dof = False
+    elif all(SURFACES[name].pattern == "unlit" for actor in stage.actors for name in actor.mesh.materials):
+        quality = f"unlit {quality}"
     cycles.render(colour, size, quality)
     if lens.use_dof:  # a lens smears the index and depth passes
         lens.use_dof, labels = False, f"{folder}/labels.exr"

@@ -14,29 +14,34 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _BATCH = 8
 
 
+def pretrained(name: str, **options: Any) -> Any:
+    """A timm model with its weights."""
+    if ":" in name or not timm.is_model(name):
+        raise LtsError(f"'{name}' is not a timm model. Try resnet18.a1_in1k.")
+    try:
+        return timm.create_model(name, pretrained=True, **options)
+    except Exception as error:  # the hub's client raises many kinds
+        raise LtsError(
+            f"Could not load the pretrained weights of {name}. They are downloaded once from huggingface.co: "
+            f"check the connection, or copy ~/.cache/huggingface from a machine that has them. ({error})"
+        ) from None
+
+
+def working_size(size: tuple[int, int], pixels: int, stride: int) -> tuple[int, int]:
+    """A size of about this many pixels and nearly the same shape, in whole cells."""
+    cells = sqrt(pixels / (size[0] * size[1])) / stride
+    return max(round(size[0] * cells), 2) * stride, max(round(size[1] * cells), 2) * stride
+
+
 class Backbone:
     def __init__(self, name: str) -> None:
-        if ":" in name or not timm.is_model(name):
-            raise LtsError(f"'{name}' is not a timm model. Try resnet18.a1_in1k.")
         self._is_transformer = name.startswith("vit_")
-        options: dict[str, Any] = {"dynamic_img_size": True} if self._is_transformer else {}
-        try:
-            model: Any = timm.create_model(name, pretrained=True, **options)
-        except Exception as error:  # the hub's client raises many kinds
-            raise LtsError(
-                f"Could not load the pretrained weights of {name}. They are downloaded once from huggingface.co: "
-                f"check the connection, or copy ~/.cache/huggingface from a machine that has them. ({error})"
-            ) from None
+        model = pretrained(name, **({"dynamic_img_size": True} if self._is_transformer else {}))
         self._model = model.eval().to(DEVICE, memory_format=torch.channels_last)
         self.stride: int = model.patch_embed.patch_size[0] if self._is_transformer else 16
         self._mean, self._deviation = (
             255 * torch.tensor(model.pretrained_cfg[key], device=DEVICE)[:, None, None] for key in ("mean", "std")
         )
-
-    def working_size(self, size: tuple[int, int], pixels: int) -> tuple[int, int]:
-        """A size of about this many pixels and nearly the same shape, in whole cells."""
-        cells = sqrt(pixels / (size[0] * size[1])) / self.stride
-        return max(round(size[0] * cells), 2) * self.stride, max(round(size[1] * cells), 2) * self.stride
 
     @torch.no_grad()
     def features(self, images: np.ndarray) -> np.ndarray:

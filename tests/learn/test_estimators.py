@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lts_backend.grammar.distributions import Angle, Choice, Normal, Poisson, Uniform
 from lts_backend.learn.evidence import Draws
 from lts_backend.learn.gradient import ascend, estimate_gradient, importance
-from lts_backend.learn.observations import Batch, Request
+from lts_backend.learn.requests import Batch, Request
 from lts_backend.learn.rewards import witness
 from lts_backend.learn.votes import vote
 
@@ -24,7 +24,7 @@ def batch_of(policy, count, seed=0):
     size, turn, kind = (np.array([scene.get(name, [0])[0] for scene in draws]) for name in ("size", "turn", "kind"))
     look = np.column_stack([size + kind, kind, np.cos(np.radians(turn)), np.sin(np.radians(turn)), np.zeros(count)])
     look += np.random.default_rng(seed).normal(0, 0.05, look.shape)
-    return Batch(Request("test", policy, "draft", 1), draws, {"look": look}, 0)
+    return Batch(Request("test", policy, "draft", 1), draws, {"look": look}, 0, count)
 
 
 @given(st.integers(0, 1000), st.floats(-180, 180))
@@ -33,7 +33,7 @@ def test_votes_find_hidden_values_wherever_they_are(seed, turn):
     hidden = {**PRIOR, "size": Uniform(0, 1, 16, 4), "turn": Angle(turn, 10), "kind": Choice((0.1, 0.9))}
     photos, policy = batch_of(hidden, 80, seed + 5000).seen, PRIOR
     for step in range(4):
-        policy = vote(batch_of(policy, 400, seed + step), photos, list(PRIOR), ["look"])
+        policy = vote(batch_of(policy, 400, seed + step), photos, list(PRIOR), located=False)
     assert policy["size"].moments() == pytest.approx(hidden["size"].moments(), abs=0.06)
     assert abs((policy["turn"].mean - turn + 180) % 360 - 180) < 6 and policy["turn"].spread < 20
     assert policy["kind"].weights[1] == pytest.approx(0.9, abs=0.1)
@@ -42,7 +42,7 @@ def test_votes_find_hidden_values_wherever_they_are(seed, turn):
 
 def test_votes_move_only_the_named_parameters():
     photos = batch_of({**PRIOR, "size": Uniform(0, 1, 16, 4), "turn": Angle(90, 10)}, 80, 1).seen
-    policy = vote(batch_of(PRIOR, 400), photos, ["turn"], ["look"])
+    policy = vote(batch_of(PRIOR, 400), photos, ["turn"], located=False)
     assert policy["size"] == PRIOR["size"] and policy["turn"] != PRIOR["turn"]
 
 

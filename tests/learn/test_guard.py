@@ -28,18 +28,19 @@ def test_the_prior_wins_a_tie():
 
 
 @pytest.mark.parametrize(
-    ("interval", "kept_prior", "labelled", "outcome"),
+    ("interval", "kept_prior", "metric", "outcome"),
     [
-        ([0.01, 0.2], False, True, "better"),
-        ([-0.01, 0.2], False, True, "cannot tell"),
-        (None, False, True, "cannot tell"),
-        ([0.01, 0.2], False, False, "cannot tell"),
-        ([0, 0], True, True, "prior kept"),
+        ([0.01, 0.2], False, "accuracy", "better"),
+        ([-0.2, -0.01], False, "accuracy", "worse"),
+        ([-0.01, 0.2], False, "accuracy", "cannot tell"),
+        (None, False, "accuracy", "cannot tell"),
+        ([0.01, 0.2], False, None, "cannot tell"),
+        ([0, 0], True, "accuracy", "prior kept"),
     ],
 )
-def test_the_verdict_claims_no_more_than_the_interval(interval, kept_prior, labelled, outcome):
+def test_the_verdict_claims_no_more_than_the_interval(interval, kept_prior, metric, outcome):
     scores = {PRIOR: {"score": 0.5}, "learned": {"score": 0.6}}
-    assert verdict(scores, {"interval": interval}, kept_prior, labelled)[0] == outcome
+    assert verdict(scores, {"interval": interval}, kept_prior, metric)[0] == outcome
 
 
 @given(st.integers(2, 200), st.integers(1, 4))

@@ -27,7 +27,9 @@ def test_a_shared_mesh_is_stretched_to_the_size_asked_for():
     assert measured("builtin:person", height=1.5)[2] == pytest.approx(1.5, abs=0.02)
 
 
-@pytest.mark.parametrize("asset", [name for name, model in MODELS.items() if model.build])
+@pytest.mark.parametrize(
+    "asset", [name for name, model in MODELS.items() if model.build and "stack" not in model.attributes]
+)
 def test_every_option_builds_and_set_reaches_the_materials_it_uses(asset):
     model, used = MODELS[asset], set()
     words = {key: {"choice": list(each.options)} for key, each in model.attributes.items() if isinstance(each, Word)}

@@ -6,18 +6,20 @@ from scenes import mask_folder
 from sklearn.metrics import jaccard_score
 
 import lts_backend as lts
-from lts_backend.tasks import metrics
+from lts_backend.tasks import intervals
+from lts_backend.tasks.labels import Labels, Sample
 from lts_backend.tasks.probe import Probe
-from lts_backend.tasks.segment import Segmenter, point_labels
+from lts_backend.tasks.segment import Segment, agreement
+from lts_backend.tasks.trainer import Trainer
 
 
 @given(st.integers(0, 1000))
 def test_mean_iou_matches_scikit_learn(seed):
     rng = np.random.default_rng(seed)
     truth, predicted = rng.choice([0, 1, 3, 255], (3, 9, 9)), rng.integers(0, 4, (3, 9, 9))
-    total = sum(metrics.tally(*pair, 4) for pair in zip(truth, predicted, strict=True))
+    total = sum(agreement(*pair, 4) for pair in zip(truth, predicted, strict=True))
     known = truth != 255
-    assert metrics.mean_iou(total) == pytest.approx(
+    assert Segment("abcd").score(total) == pytest.approx(
         jaccard_score(truth[known], predicted[known], labels=[0, 1, 3], average="macro")
     )
 
@@ -25,10 +27,10 @@ def test_mean_iou_matches_scikit_learn(seed):
 def test_an_interval_resamples_groups_and_not_their_copies():
     values = np.random.default_rng(0).normal(size=50)
     tallies, groups = np.repeat(np.c_[values, np.ones(50)], 9, axis=0), np.repeat(np.arange(50), 9)
-    resampled = metrics.resampled_scores(tallies, groups, lambda total: total[0] / total[1])
-    low, high = metrics.interval(resampled, groups)
+    resampled = intervals.resampled_scores(tallies, groups, lambda total: total[0] / total[1])
+    low, high = intervals.interval(resampled, groups)
     assert high - low == pytest.approx(2 * 1.96 * values.std() / 50**0.5, rel=0.1)
-    assert metrics.interval(resampled, groups % 3) is None
+    assert intervals.interval(resampled, groups % 3) is None
 
 
 def striped(count, seed, noise):
@@ -41,9 +43,11 @@ def striped(count, seed, noise):
 
 
 def test_the_head_learns_detail_within_cells():
-    features, masks = striped(20, 0, 0.05)
-    model = Segmenter(features, point_labels(masks, (3, 5)), classes=4)
-    assert metrics.mean_iou(model.tallies(*striped(5, 1, 0.05)).sum(axis=0)) > 0.93
+    train, test = (
+        [Sample(x, Labels(mask)) for x, mask in zip(*striped(20, seed, 0.05), strict=True)] for seed in (0, 1)
+    )
+    model = Trainer(Segment("abcd")).trained(train, 0)
+    assert model.task.score(model.tallies(test).sum(axis=0)) > 0.93
 
 
 def test_influence_is_the_derivative_of_the_score():

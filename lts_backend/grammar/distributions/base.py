@@ -55,6 +55,10 @@ class Distribution(ABC):
     @abstractmethod
     def _from_vector(self, vector: np.ndarray) -> Self: ...
 
+    def widest(self) -> Self:
+        """As evenly spread between the limits as this family can be."""
+        return self.fit(self.tabulate()[0])
+
     def with_vector(self, vector: np.ndarray) -> Self:
         return self._from_vector(np.clip(vector, *self.vector_bounds))
 

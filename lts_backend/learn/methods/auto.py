@@ -1,19 +1,27 @@
 """The default method: explore by votes, refine by per-scene rewards, and let the guard choose."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ...grammar.distributions import Distribution
+from ...grammar.sampling import sample
 from ...grammar.schema import Policy
+from ...grammar.transformer import Transformer
 from ...render.frame import Quality
+from ..dependence import learn_dependence
 from ..gradient import ascend, importance
 from ..guard import PRIOR, Candidate
-from ..observations import Request, joined
+from ..observations import Observations, joined
+from ..requests import Batch, Request
 from ..rewards import scene_rewards
-from ..votes import vote
+from ..votes import scene_votes, vote
 from .method import Method
 
 _LABEL_RENDERS_PER_DRAFT = 4  # when the budget is a count
+_NARROW = 0.65  # a prior is narrow if this much probability must move to spread it between its limits
+_MOST_REUSED = 5  # batches
 
 
 class Step(NamedTuple):
@@ -22,45 +30,109 @@ class Step(NamedTuple):
     weight: float
 
 
-_FIRST = [Step(PRIOR, "draft", 1)]
-_LAYOUT = [Step("explore", "labels", 0.4)] * 4
-_LOOK = [Step("explore", "draft", 0.7), Step("explore", "draft", 0.7), Step("explore", "draft", 1)]
-_REFINE = [Step("refine", "draft", 1)] * 2
+_LAYOUT, _LOOK = Step("explore", "labels", 0.4), Step("explore", "draft", 0.7)
+_REFINE = Step("refine", "draft", 1)
+_AMPLE_BATCH, _MOST_REPEATS = 300, 3
 
 
 class Auto(Method):
-    def ask(self) -> Request | None:
-        plan = _FIRST + (_LAYOUT if self.target.classes else _LOOK[:1]) + _LOOK + _REFINE
-        if len(self.batches) == len(plan):
+    def ask(self, spent: float, renders: int) -> Request | None:
+        if len(self.batches) == len(self._plan):
             return None
-        step, cheap = plan[len(self.batches)], 1 if self.budget.timed else _LABEL_RENDERS_PER_DRAFT
-        weights = [each.weight * (cheap if each.quality == "labels" else 1) for each in plan]
-        choose = {PRIOR: lambda: self.grammar.prior, "explore": self._explore, "refine": self._refine}[step.stage]
-        return Request(step.stage, choose(), step.quality, self.share(weights))
+        step, cheap = self._plan[len(self.batches)], 1 if self.budget.timed else _LABEL_RENDERS_PER_DRAFT
+        share = self.share([each.weight * (cheap if each.quality == "labels" else 1) for each in self._plan])
+        if len(self.batches) == len(self._plan) - 1 and (transformer := self._transformer()):
+            return Request("transformer", self.batches[-1].request.policy, "draft", share, transformer)
+        choose = {PRIOR: self._prior, "survey": self._survey, "explore": self._explore, "refine": self._refine}
+        return Request(step.stage, choose[step.stage](), step.quality, share)
 
     def candidates(self) -> list[Candidate]:
-        last = {batch.request.stage: batch for batch in self.batches}
+        last = {batch.request.stage: batch for batch in self.batches if batch.request.stage != "survey"}
         prior = last.pop(PRIOR)
         # With no labels, nothing would notice variety being lost, so much of the prior stays.
-        shares = (0.0, 0.3) if self.target.classes else (0.5,)
+        shares = (0.5, 0.0) if self.target.task else (0.5,)
         return [Candidate(PRIOR, prior)] + [
             Candidate(f"{stage} with {share:.0%} prior" if share else stage, batch, share)
             for stage, batch in last.items()
-            if batch.request.policy != prior.request.policy
+            if batch.request.policy != prior.request.policy or batch.request.transformer
             for share in shares
         ]
 
-    def _explore(self) -> Policy:
-        if len(self.batches) == 1 and self.grammar.policy != self.grammar.prior:
-            return self.grammar.policy  # go on from what was learned before
-        views = ("look", "speckle", *(("layout", "patches") if self.target.classes else ("content",)))
-        return vote(self.batches[-1], self.target.learning, self.grammar.learnable, views)
+    @property
+    def _located(self) -> bool:
+        """Whether the labels say where things are."""
+        return self.target.task is not None and not self.target.task.whole_image
 
-    def _refine(self) -> Policy:
+    @property
+    def _plan(self) -> list[Step]:
+        """A budget that makes the first batch ample buys more rounds, which help more than larger ones."""
+        repeats = min(max(len(self.batches[0]) // _AMPLE_BATCH, 1), _MOST_REPEATS) if self.batches else 1
+        survey = Step("survey", "labels", 0.3) if self._located else Step("survey", "draft", 1.5)
+        rounds = [*[_LAYOUT] * 4, _LOOK, _LOOK] if self._located else [_LOOK] * 3
+        opening = [Step(PRIOR, "draft", 1), *([survey] if self._narrow else [])]
+        return [*opening, *rounds * repeats, _LOOK._replace(weight=1), *[_REFINE] * 2 * repeats]
+
+    @cached_property
+    def _narrow(self) -> dict[str, Distribution]:
+        """Each prior that leaves most of its range untried, at its widest."""
+        priors = self.grammar.learnable_prior.items()
+        return {name: each.widest() for name, each in priors if each.distance(each.widest()) > _NARROW}
+
+    def _prior(self) -> Policy:
+        return self.grammar.prior
+
+    def _survey(self) -> Policy:
+        return {**self.grammar.prior, **self._narrow}
+
+    def _explore(self) -> Policy:
+        last = self.batches[-1]
+        if last.request.stage != "explore":
+            return self._opening()
+        policy = self._vote(last)
+        if self._plan[len(self.batches) + 1].stage == "explore":
+            return policy
+        untouched = (name for name, wide in self._narrow.items() if policy[name] == wide)
+        return {**policy, **{name: self.grammar.prior[name] for name in untouched}}
+
+    def _opening(self) -> Policy:
+        if self.grammar.policy != self.grammar.prior:
+            return self.grammar.policy  # go on from what was learned before
+        prior, surveyed = self.grammar.prior, self._vote(self.batches[-1]) if self._narrow else {}
+        pulls = {name: _pull(surveyed[name], wide, prior[name]) for name, wide in self._narrow.items()}
+        if min(pulls.values(), default=0) >= 0:
+            return self._vote(self.batches[0])
+        # The photos lie beyond a prior's reach, so the other narrow ones stay wide unless the votes bore them out.
+        return {**prior, **{name: surveyed[name] for name, pull in pulls.items() if pull <= 0}}
+
+    def _vote(self, batch: Batch) -> Policy:
+        return vote(batch, self.target.learning, self.grammar.learnable, self._located)
+
+    def _reusable(self) -> tuple[list[Batch], Observations, np.ndarray]:
+        """The batches that can stand for the latest policy, what they show, and each scene's importance weight."""
         policy = self.batches[-1].request.policy
         weighed = [(batch, importance(batch, policy)) for batch in self.batches if batch.request.quality == "draft"]
-        usable = [batch for batch, weights in weighed if weights is not None]
-        weights = np.concatenate([weights for _, weights in weighed if weights is not None])
-        rewards = scene_rewards(joined([batch.seen for batch in usable]), weights, self.target)
-        scenes = [scene for batch in usable for scene in batch.draws]
-        return ascend(policy, self.grammar.learnable, scenes, rewards, weights)
+        usable = [(batch, weights) for batch, weights in weighed if weights is not None][-_MOST_REUSED:]
+        batches = [batch for batch, _ in usable]
+        return batches, joined([batch.seen for batch in batches]), np.concatenate([weights for _, weights in usable])
+
+    def _refine(self) -> Policy:
+        batches, seen, weights = self._reusable()
+        scenes, rewards = (
+            [scene for batch in batches for scene in batch.draws],
+            scene_rewards(seen, weights, self.target),
+        )
+        return ascend(self.batches[-1].request.policy, self.grammar.learnable, scenes, rewards, weights)
+
+    def _transformer(self) -> Transformer | None:
+        batches, seen, weights = self._reusable()
+        drawn = [(batch.request.grammar(self.grammar), batch.scenes) for batch in batches]
+        graphs = [sample(grammar, self.seed, index) for grammar, scenes in drawn for index in scenes]
+        rewards = scene_votes(seen, self.target.learning, weights + 1e-12)
+        order = self.rng().permutation(len(graphs))
+        shuffled = [graphs[index] for index in order]
+        return learn_dependence(self.grammar, shuffled, weights[order] + 1e-12, rewards[order], self.seed)
+
+
+def _pull(voted: Distribution, wide: Distribution, prior: Distribution) -> float:
+    """How much likelier the votes made the prior's own draws."""
+    return float(prior.tabulate()[1] @ (voted.tabulate()[1] - wide.tabulate()[1]))

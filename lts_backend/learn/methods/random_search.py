@@ -1,13 +1,14 @@
-"""The baseline: the best of N random settings."""
+"""The baselines: one random setting, and the best of N."""
 
 from random import Random
 
 import numpy as np
 
 from ...grammar.distributions import Distribution
-from ...grammar.schema import Policy
+from ...grammar.schema import Grammar, Policy
 from ..guard import PRIOR, Candidate
-from ..observations import Request, taken
+from ..observations import taken
+from ..requests import Request
 from ..rewards import quick_score
 from .method import Method
 
@@ -17,25 +18,36 @@ _ANCHORS = 4
 
 
 class RandomSearch(Method):
-    def ask(self) -> Request | None:
+    def ask(self, spent: float, renders: int) -> Request | None:
         step, weights = len(self.batches), [_FULL_BATCH, *[1] * SETTINGS, _FULL_BATCH]
         if step == 0:
             return Request(PRIOR, self.grammar.prior, "draft", self.share(weights))
         if step <= SETTINGS:
-            return Request("search", self._setting(step), "draft", self.share(weights))
+            return Request("search", _setting(self.grammar, self.seed, step), "draft", self.share(weights))
         return Request("best", self._best(), "draft", self.share(weights)) if step < len(weights) else None
 
     def candidates(self) -> list[Candidate]:
         return [Candidate(PRIOR, self.batches[0]), Candidate(f"best of {SETTINGS}", self.batches[-1])]
 
-    def _setting(self, number: int) -> Policy:
-        rng, prior = Random(f"setting {self.seed} {number}"), self.grammar.prior
-        return {**prior, **{name: randomised(prior[name], rng) for name in self.grammar.learnable}}
-
     def _best(self) -> Policy:
         tried = self.batches[1:]
         frames = slice(min(map(len, tried)))
         return max(tried, key=lambda batch: quick_score(taken(batch.seen, frames), self.target)).request.policy
+
+
+class RandomParameters(Method):
+    def ask(self, spent: float, renders: int) -> Request | None:
+        if not self.batches:
+            return Request(PRIOR, self.grammar.prior, "draft", 0.5)
+        return Request("random", _setting(self.grammar, self.seed, 0), "draft", 1) if len(self.batches) == 1 else None
+
+    def candidates(self) -> list[Candidate]:
+        return [Candidate(batch.request.stage, batch) for batch in self.batches]
+
+
+def _setting(grammar: Grammar, seed: int, number: int) -> Policy:
+    rng = Random(f"setting {seed} {number}")
+    return {**grammar.prior, **{name: randomised(prior, rng) for name, prior in grammar.learnable_prior.items()}}
 
 
 def randomised(prior: Distribution, rng: Random) -> Distribution:

@@ -5,14 +5,14 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from . import buildings, furniture, people, plants, primitives, roads, settings, vehicles
+from . import buildings, furniture, people, pictures, plants, primitives, roads, settings, vehicles
 from .mesh import Builder, Mesh
 from .model import Model, Number, Shape
 from .path import Path
 
 MODELS: dict[str, Model] = {
     f"builtin:{name}": model
-    for module in (settings, primitives, roads, vehicles, people, buildings, plants, furniture)
+    for module in (settings, primitives, pictures, roads, vehicles, people, buildings, plants, furniture)
     for name, model in module.MODELS.items()
 }
 CAMERA, SUN, SKY, SENSOR = "builtin:camera", "builtin:sun", "builtin:sky", "builtin:sensor"

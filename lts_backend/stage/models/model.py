@@ -46,7 +46,14 @@ class Colour:
     default: tuple[float, float, float]  # sRGB, 0 to 1
 
 
-Attribute = Number | Word | Colour
+@dataclass(frozen=True)
+class File:
+    """A stack of pictures, which a grammar must name."""
+
+    default: None = None
+
+
+Attribute = Number | Word | Colour | File
 # A model's attributes, by name.
 Shape = SimpleNamespace
 

@@ -11,7 +11,7 @@ class Surface:
     roughness: float = 0.85
     metallic: float = 0.0
     grain: float = 0.0  # the pattern's contrast
-    pattern: str = "plain"  # plain, mottled, bricks, slabs or cutout
+    pattern: str = "plain"  # plain, mottled, bricks, slabs, cutout or unlit
     scale: float = 1.0  # pattern features a metre
     gets_wet: bool = False
     glow: float = 0.0
@@ -29,6 +29,7 @@ class Surface:
 SURFACES = {
     "Detail": Surface((1, 1, 1), 0.6),
     "Light": Surface((1, 1, 1), 0.3, glow=0.8),
+    "Glow": Surface((1, 1, 1), pattern="unlit"),
     "Surface": Surface((0.7, 0.7, 0.7), pattern="mottled", scale=8),
     "Cutout": Surface((0.25, 0.45, 0.15), pattern="cutout"),
     "Asphalt": Surface((0.36, 0.36, 0.37), 0.8, grain=0.4, pattern="mottled", scale=0.5, gets_wet=True),

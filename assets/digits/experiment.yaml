@@ -1,0 +1,18 @@
+# What to learn, and from what. Paths are relative to this file.
+format: 1
+grammar: grammar.yaml
+
+# A mask folder, a COCO folder, or photos alone.
+real: photos
+task: classify
+
+# The real classes to learn and score; without this line, all of them.
+# classes: ["0", "1"]
+
+# A time (90s, 10m, 2h) or a count of renders.
+budget: 2000
+
+# Small images need no pretrained model for the task, and only a light one to compare them.
+network: small
+backbone: resnet18.a1_in1k
+working_pixels: 1024

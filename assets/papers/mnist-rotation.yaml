@@ -1,0 +1,26 @@
+title: "Meta-Sim: MNIST, turned by 90 degrees"
+template: digits
+size: [32, 32]
+hidden:
+  digit.yaw: {angle: [90, 6]}
+photos: 250
+train: [12000]
+test: 9000
+steps: 3000
+experiment:
+  task: classify
+  network: small
+  steps: 200
+  backbone: resnet18.a1_in1k
+  metasim: {task_scenes: 64}
+arms:
+  prior: {}
+  metasim: {method: metasim, budget: 20000}
+  auto: {method: auto, budget: 2000}
+  true parameters: {source: truth}
+paper:
+  budget: 24h
+  train: [60000]
+  steps: 20000
+  experiment:
+    metasim: {reconstruction_steps: 500, reconstruction_rate: 0.001, rate: 0.001, task_loss: jointly, task_scenes: 500, batch: 256, updates: 100}

@@ -1,0 +1,207 @@
+"""Meta-Sim (Kar et al., ICCV 2019): a Distribution Transformer, trained by reconstruction, MMD and a task loss."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, mse_loss
+
+from ...errors import LtsError
+from ...grammar.graph import SceneGraph
+from ...grammar.place import NoRoomError, place
+from ...grammar.sampling import unplaced
+from ...grammar.schema import Policy
+from ...grammar.transformer import SIZES, Encoded, Transformer, batched
+from ...tasks.labels import Sample
+from ..checkpoint import Arrays, prefixed, under
+from ..mmd import DistributionLoss
+from ..requests import Update
+from ..trainable import Trainable, blank_transformer, difference
+from .iterative import Iterative
+
+_RECONSTRUCTED_SCENES = 256
+_ATTRIBUTE_WEIGHT = 100  # beside the cross-entropy on classes: an error of a tenth of a range is large
+_BASELINE_DECAY = 0.7
+
+
+class _Part(NamedTuple):
+    """One loss's share of an update."""
+
+    graphs: list[SceneGraph]
+    loss: Callable[[Any], tuple[Tensor, float]]  # from their renders: what to descend, and what to report
+
+
+class MetaSim(Iterative):
+    name, measure = "metasim", "MMD, then reward"
+
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
+        self._own, self._prior = self.settings.metasim, self.grammar.learnable_prior
+        self._drawing = self.grammar.with_policy(self.grammar.prior)
+        self._scenes = [unplaced(self._drawing, self.seed, index) for index in range(_RECONSTRUCTED_SCENES)]
+        self._network = Trainable(blank_transformer(self.grammar, self._scenes, False), self._own.layers, self.seed)
+        self._baseline = np.nan
+        decoder = [each for name, each in self._network.weights.items() if name.startswith("decoder")]
+        self._optimiser = torch.optim.Adam(decoder, self._own.rate)
+        if not self._mutable(0).mutable:
+            raise LtsError(
+                f"{self.grammar.file}: metasim rewrites positions, angles and scales that are drawn from a range, "
+                "and its first stage has none. Use --method auto."
+            )
+
+    def update(self, done: float, first_scene: int) -> Update:
+        if not self.history:
+            self._reconstruct()
+        own, rng = self._own, self.rng()
+        schedule = own.task_loss if self.target.task else "never"
+        matching_ends = 1 - own.task_share if schedule == "in turn" else 1
+        transformer = self._mutable(min(int(done / max(matching_ends, 1e-9) * len(own.stages)), len(own.stages) - 1))
+        matching = tasking = None
+        if done < matching_ends:
+            matching = self._matching(transformer, range(first_scene, first_scene + own.batch), rng)
+        if schedule == "jointly" or done >= matching_ends:
+            tasking = self._tasking(transformer, range(first_scene, first_scene + own.task_scenes), rng)
+
+        def learn(images: np.ndarray, samples: list[Sample]) -> float:
+            losses = [part.loss(seen) for part, seen in ((matching, images), (tasking, samples)) if part]
+            self._optimiser.zero_grad()
+            torch.stack([loss for loss, _ in losses]).sum().backward()
+            self._optimiser.param_groups[0]["lr"] = own.rate * (1 - 0.9 * done)
+            self._optimiser.step()
+            return losses[0][1]
+
+        return Update(
+            "matching" if matching else "task loss",
+            matching.graphs if matching else (),
+            tasking.graphs if tasking else (),
+            learn,
+        )
+
+    def result(self) -> tuple[Policy, Transformer]:
+        return self.grammar.prior, replace(self._network.frozen(), mutable=self._mutable(len(self._own.stages)).mutable)
+
+    def state(self) -> Arrays:
+        moments = self._optimiser.state_dict()["state"]
+        adam = {f"adam/{index}/{key}": each.numpy() for index, parts in moments.items() for key, each in parts.items()}
+        weights = prefixed("weights", dict(self._network.frozen().weights))
+        return super().state() | weights | adam | {"baseline": np.array([self._baseline])}
+
+    def restore(self, state: Arrays) -> None:
+        super().restore(state)
+        for name, values in under("weights", state).items():
+            self._network.weights[name].data = torch.tensor(values)
+        saved = self._optimiser.state_dict()
+        for index in saved["param_groups"][0]["params"]:
+            saved["state"][index] = {key: torch.tensor(each) for key, each in under(f"adam/{index}", state).items()}
+        self._optimiser.load_state_dict(saved)
+        self._baseline = float(state["baseline"][0])
+
+    @cached_property
+    def _distribution_loss(self) -> DistributionLoss:
+        return DistributionLoss(self.target.learning["images"], self._own.resize)
+
+    def _mutable(self, stage: int) -> Transformer:
+        patterns, blank = [each for listed in self._own.stages[: stage + 1] for each in listed], self._network.blank
+        return replace(blank, mutable=tuple(n for n in blank.mutable if any(fnmatchcase(n, each) for each in patterns)))
+
+    def _reconstruct(self) -> None:
+        """Train the whole network to give back the grammar's own scenes. From then on, only the decoder trains."""
+        blank, steps = self._network.blank, self._own.reconstruction_steps
+        scenes, rng = [blank.encode(graph.nodes, self._prior) for graph in self._scenes], self.rng()
+        optimiser = torch.optim.Adam(self._network.weights.values(), self._own.reconstruction_rate)
+        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
+        for _ in range(steps):
+            encoded = batched([scenes[index] for index in rng.integers(len(scenes), size=self._own.batch)])
+            kinds, attributes, sizes = self._network.outputs(encoded).split(
+                [len(blank.kinds), len(blank.slots), SIZES], 1
+            )
+            errors = difference(attributes, torch.from_numpy(encoded.attributes), encoded.wraps).square()
+            loss = cross_entropy(kinds, torch.tensor(encoded.kinds.argmax(axis=1))) + errors.mean()
+            mutable = torch.from_numpy(encoded.sources >= 0)
+            loss = loss + mse_loss(sizes, torch.from_numpy(encoded.sizes))
+            loss = loss + _ATTRIBUTE_WEIGHT * errors[mutable].sum() / mutable.sum().clamp(min=1)
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            schedule.step()
+
+    def _transformed(self, transformer: Transformer, scenes: range) -> list[tuple[SceneGraph, Encoded, Tensor]]:
+        """Unplaced scenes, with the attributes that the network gives each."""
+        graphs = [unplaced(self._drawing, self.seed, index) for index in scenes]
+        encoded = [transformer.encode(graph.nodes, self._prior) for graph in graphs]
+        attributes = self._network.attributes(batched(encoded)).split([len(graph.nodes) for graph in graphs])
+        return list(zip(graphs, encoded, attributes, strict=True))
+
+    def _placed(self, transformer: Transformer, graph: SceneGraph, attributes: np.ndarray) -> SceneGraph | None:
+        copy = replace(graph, nodes=[replace(node, attributes=dict(node.attributes)) for node in graph.nodes])
+        transformer.write(copy.nodes, self._prior, attributes)
+        try:
+            place(copy)
+        except NoRoomError:
+            return None
+        return copy
+
+    def _matching(self, transformer: Transformer, scenes: range, rng: np.random.Generator) -> _Part:
+        """The MMD's gradient crosses the renderer by central differences, for some attributes of each scene."""
+        centres, nudged, owners, outputs, overshoot = [], [], [], [], torch.zeros(())
+        for graph, encoded, attributes in self._transformed(transformer, scenes):
+            bounded = attributes[torch.from_numpy((encoded.sources >= 0) & ~encoded.wraps)]
+            overshoot = overshoot + (bounded - bounded.clamp(0, 1)).square().sum()
+            values = attributes.detach().numpy()
+            if (centre := self._placed(transformer, graph, values)) is None:
+                continue
+            centres.append(centre)
+            cells = [(row, slot) for row, slot in np.argwhere(encoded.sources >= 0) if centre.nodes[row].matrix]
+            for row, slot in rng.permutation(cells)[: self._own.differences]:
+                step = np.zeros_like(values)
+                step[row, slot] = self._own.step
+                up, down = (self._placed(transformer, graph, values + sign * step) for sign in (1, -1))
+                if up and down:
+                    nudged += [up, down]
+                    owners.append(len(centres) - 1)
+                    outputs.append(attributes[row, slot] * max(len(cells) / self._own.differences, 1))
+
+        def loss(images: np.ndarray) -> tuple[Tensor, float]:
+            mmd, by_pixel = self._distribution_loss(images[: len(centres)])
+            slopes = central_differences(by_pixel[owners], images[len(centres) :], self._own.step)
+            return overshoot + sum(output * slope for output, slope in zip(outputs, slopes.tolist(), strict=True)), mmd
+
+        return _Part(self._some(centres) + nudged, loss)
+
+    def _tasking(self, transformer: Transformer, scenes: range, rng: np.random.Generator) -> _Part:
+        """REINFORCE, on attributes drawn round the decoder's and the score of a task model tuned on those scenes."""
+        graphs, log_prob = [], torch.zeros(())
+        for graph, encoded, attributes in self._transformed(transformer, scenes):
+            drawn, likelihood = drawn_round(attributes, self._own.noise, rng)
+            if placed := self._placed(transformer, graph, drawn):
+                graphs.append(placed)
+                log_prob = log_prob + likelihood[torch.from_numpy(encoded.sources >= 0)].sum() / len(scenes)
+
+        def loss(samples: list[Sample]) -> tuple[Tensor, float]:
+            reward = self.reward(self.warm_model, samples, self._own.task_epochs, int(rng.integers(2**31)))
+            baseline = reward if np.isnan(self._baseline) else self._baseline
+            self._baseline = _BASELINE_DECAY * baseline + (1 - _BASELINE_DECAY) * reward
+            return -(reward - baseline) * log_prob, reward
+
+        return _Part(self._some(graphs), loss)
+
+    def _some(self, graphs: list[SceneGraph]) -> list[SceneGraph]:
+        if not graphs:
+            raise LtsError(f"{self.grammar.file}: the transformed scenes have no room for their solids. Lower 'rate'.")
+        return graphs
+
+
+def central_differences(by_pixel: np.ndarray, pairs: np.ndarray, step: float) -> np.ndarray:
+    """A loss's slope in each attribute, from its gradient in the pixels and renders a step up and a step down."""
+    return (by_pixel * (pairs[::2].astype(np.float32) - pairs[1::2])).sum(axis=(1, 2, 3)) / (2 * step)
+
+
+def drawn_round(centres: Tensor, deviation: float, rng: np.random.Generator) -> tuple[np.ndarray, Tensor]:
+    """Gaussian draws and their log-probabilities. The draws are detached, or those would have no gradient."""
+    drawn = centres.detach().numpy() + rng.normal(0, deviation, centres.shape)
+    return drawn, -(torch.from_numpy(drawn).float() - centres).square() / (2 * deviation**2)

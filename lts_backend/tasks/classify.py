@@ -1,0 +1,35 @@
+"""Classification, scored by accuracy. An image's class is that of its largest object."""
+
+import numpy as np
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from ..render.frame import UNLABELLED
+from .labels import Labels
+from .segment import agreement
+from .task import Task
+
+_SMOOTHING = 0.05
+
+
+class Classify(Task):
+    name, metric_name, whole_image = "classify", "accuracy", True
+
+    def targets(self, labels: Labels, grid: tuple[int, ...]) -> np.ndarray:
+        return labels.mask[:1, :1, None]
+
+    def loss(self, outputs: Tensor, targets: Tensor, frequencies: np.ndarray) -> Tensor:
+        truth = targets[:, 0].long()
+        each = cross_entropy(outputs, truth, ignore_index=UNLABELLED, reduction="none", label_smoothing=_SMOOTHING)
+        return each.mean()
+
+    def tally(self, outputs: Tensor, labels: Labels, trained: Tensor) -> np.ndarray:
+        predicted = outputs.masked_fill(~trained, -1e9).argmax(dim=-1).numpy()
+        return agreement(labels.mask[:1, :1], predicted, len(self.classes))
+
+    def class_scores(self, total: np.ndarray) -> np.ndarray:
+        right, _, true = total
+        return np.where(true > 0, right / np.maximum(true, 1), np.nan)
+
+    def score(self, total: np.ndarray) -> float:
+        return float(total[0].sum() / max(total[2].sum(), 1))

@@ -1,0 +1,1 @@
+"""The networks that a task can be given to."""

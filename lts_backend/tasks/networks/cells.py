@@ -1,0 +1,151 @@
+"""Networks that put a small head on a grid of cells, and so can do any task."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from math import ceil
+from typing import ClassVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import adaptive_avg_pool2d
+
+from ..backbone import DEVICE, pretrained
+from ..labels import Sample
+from ..task import Task
+from .model import Network, image_batches
+
+_HIDDEN = 128
+_CELLS_A_STEP = 1024
+_PIXELS_A_STEP, _FEWEST_IMAGES = 64 * 32 * 32, 4
+
+
+class CellModel(Network):
+    pooled: ClassVar[int] = 4  # cells a side that are joined into one, for a task on the whole image
+    dropout: ClassVar[float] = 0.2
+    trained: Tensor
+
+    def __init__(self, task: Task, channels: int) -> None:
+        """`channels` are those of a cell."""
+        super().__init__(task, channels)
+        self.width = channels * (self.pooled**2 if task.whole_image else 1)
+        layers = nn.Linear(self.width, _HIDDEN), nn.ReLU(), nn.Dropout(self.dropout)
+        self.head = nn.Sequential(*layers, nn.Linear(_HIDDEN, task.outputs))
+        self.register_buffer("trained", torch.zeros(len(task.classes), dtype=torch.bool))
+
+    def _cells(self, features: Tensor) -> Tensor:
+        """(N, rows, columns, channels), as the task wants them."""
+        if not self.task.whole_image:
+            return features
+        return adaptive_avg_pool2d(features.permute(0, 3, 1, 2).float(), self.pooled).flatten(1)[:, None, None]
+
+    def _targets(self, samples: Sequence[Sample], stride: int) -> tuple[list[np.ndarray], np.ndarray]:
+        """Each sample's targets, one row a cell, and the classes' frequencies."""
+        grids = [self.task.targets(labels, (x.shape[0] // stride, x.shape[1] // stride)) for x, labels in samples]
+        targets = [grid.reshape(-1, grid.shape[-1]) for grid in grids]
+        frequencies = self.task.frequencies(np.concatenate(targets), [sample.labels for sample in samples])
+        self.trained |= torch.tensor(frequencies > 0, device=DEVICE)
+        return targets, frequencies
+
+    def _tallies(self, samples: Iterable[Sample]) -> Iterator[np.ndarray]:
+        trained = self.trained.cpu()
+        for shape, alike in groupby(samples, lambda sample: sample.inputs.shape):
+            while batch := list(islice(alike, ceil(_PIXELS_A_STEP / max(shape[0] * shape[1], 1024)))):
+                outputs = self(torch.from_numpy(np.array([sample.inputs for sample in batch])).to(DEVICE)).cpu()
+                for each, sample in zip(outputs, batch, strict=True):
+                    yield self.task.tally(each, sample.labels, trained)
+
+
+class Frozen(CellModel):
+    """The head alone, on a frozen backbone's features. Its batches are cells from all over the training set."""
+
+    reads, steps, rate, pooled = "features", 400, 4e-3, 2
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, task: Task, channels: int) -> None:
+        super().__init__(task, channels)
+        for name in ("mean", "deviation"):
+            self.register_buffer(name, torch.zeros(self.width))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self._outputs(self._cells(features))
+
+    def _outputs(self, cells: Tensor) -> Tensor:
+        return self.head((cells.to(DEVICE).float() - self.mean) / self.deviation)
+
+    def _losses(self, samples: Sequence[Sample], steps: int) -> Iterator[Tensor]:
+        cells = torch.cat([self._cells(torch.from_numpy(sample.inputs)[None]).flatten(0, 2) for sample in samples])
+        each, frequencies = self._targets(samples, 1)
+        targets = torch.from_numpy(np.concatenate(each))
+        if not self.deviation.any():
+            glimpse = cells[:: len(cells) // 20_000 + 1].float().to(DEVICE)
+            self.mean, self.deviation = glimpse.mean(dim=0), glimpse.std(dim=0, correction=0) + 1e-3
+        for _ in range(steps):
+            chosen = torch.randint(len(cells), (self._cells_a_step,))
+            yield self.task.loss(self._outputs(cells[chosen]), targets[chosen].to(DEVICE), frequencies)
+
+    def _steps_an_epoch(self, samples: Sequence[Sample]) -> float:
+        cells = sum(1 if self.task.whole_image else x.shape[0] * x.shape[1] for x, _ in samples)
+        return cells / self._cells_a_step
+
+    @property
+    def _cells_a_step(self) -> int:
+        return _CELLS_A_STEP // (8 if self.task.whole_image else 1)
+
+
+class Convolutional(CellModel):
+    """Trains end to end."""
+
+    def __init__(self, task: Task, trunk: nn.Module, channels: int) -> None:
+        super().__init__(task, channels)
+        self.trunk = trunk.to(memory_format=torch.channels_last)
+
+    def forward(self, images: Tensor) -> Tensor:
+        features = self.trunk((images.permute(0, 3, 1, 2) - 114.0) / 58)  # about ImageNet's mean and deviation
+        return self.head(self._cells(features.permute(0, 2, 3, 1)))
+
+    def _losses(self, samples: Sequence[Sample], steps: int) -> Iterator[Tensor]:
+        targets, frequencies = self._targets(samples, self.stride)
+        for batch in image_batches(samples, _images_a_step(samples), steps):
+            images = torch.from_numpy(np.array([samples[index].inputs for index in batch])).to(DEVICE)
+            wanted = torch.from_numpy(np.concatenate([targets[index] for index in batch])).to(DEVICE)
+            yield self.task.loss(self(images).flatten(0, 2), wanted, frequencies)
+
+    def _steps_an_epoch(self, samples: Sequence[Sample]) -> float:
+        return max(len(samples) // _images_a_step(samples), 1)
+
+
+class Small(Convolutional):
+    """A few convolutions, from scratch."""
+
+    steps, rate = 1500, 5e-3
+    layers: ClassVar[tuple[tuple[int, int], ...]] = ((16, 1), (32, 2), (32, 1), (64, 2), (64, 1), (64, 2))
+
+    def __init__(self, task: Task, channels: int) -> None:
+        trunk = nn.Sequential()
+        for width, stride in self.layers:
+            trunk.extend([nn.Conv2d(channels, width, 3, stride, 1, bias=False), nn.BatchNorm2d(width), nn.ReLU()])
+            channels = width
+        super().__init__(task, trunk, channels)
+
+
+class Local(Small):
+    """Each cell sees 21 pixels a side: a quarter of the aerial template's."""
+
+    stride, dropout, layers = 4, 0.0, Small.layers[:5]
+
+
+class ResNet50(Convolutional):
+    """Pretrained, with its last two stages dilated to keep one cell in eight pixels."""
+
+    steps, rate, decay = 1500, 2e-4, 1e-2
+
+    def __init__(self, task: Task, channels: int) -> None:
+        trunk = pretrained("resnet50.a1_in1k", output_stride=self.stride, num_classes=0, global_pool="")
+        super().__init__(task, trunk, trunk.num_features)
+
+
+def _images_a_step(samples: Sequence[Sample]) -> int:
+    height, width, _ = samples[0].inputs.shape
+    return max(_PIXELS_A_STEP // (height * width), _FEWEST_IMAGES)

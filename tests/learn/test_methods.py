@@ -1,0 +1,125 @@
+"""Each method finds hidden values in Blender, on pictures of an arrow."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import lts_backend as lts
+from lts_backend.errors import FileError
+
+ARROWS = """\
+format: 1
+start: scene
+size: [32, 32]
+rules:
+  scene: {children: [camera, sky, arrow]}
+  camera: {asset: "builtin:camera", fov: 90, pitch: -90, z: 16}
+  sky: {asset: "builtin:sky", brightness: 0, label: sky}
+  arrow: {asset: "builtin:picture", stack: arrow.npy, label: arrow, width: 14, length: 14, %s}
+"""
+
+
+def experiment(folder, prior, hidden, settings, photos=60, format="coco"):
+    arrow = np.zeros((1, 8, 8), dtype=np.uint8)
+    arrow[0, :3], arrow[0, 3:, 3:5] = 255, 140
+    np.save(folder / "arrow.npy", arrow)
+    for name, text in (("grammar", prior), ("hidden", hidden)):
+        (folder / f"{name}.yaml").write_text(text if "rules:" in text else ARROWS % text)
+    lts.generate(folder / "hidden.yaml", photos, folder / "photos", quality="draft", format=format, seed=9)
+    common = "format: 1\ngrammar: grammar.yaml\nreal: photos\nbackbone: resnet18.a1_in1k\nworking_pixels: 1024\n"
+    (folder / "experiment.yaml").write_text(common + settings)
+    return folder / "experiment.yaml"
+
+
+def drawn(result, *keys):
+    grammar = lts.load_grammar(result["learned"])
+    arrows = [lts.sample(grammar, 5, index).nodes[-1] for index in range(200)]
+    return np.array([[node.attributes[key] for key in keys] for node in arrows]).T
+
+
+def interrupted(path, out, stage, **options):
+    def interrupt(activity, done):
+        if activity.startswith(stage):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        lts.learn_grammar(path, out, progress=interrupt, **options)
+    return lts.learn_grammar(path, out, **options)
+
+
+def test_auto_looks_beyond_a_narrow_prior(tmp_path):
+    path = experiment(
+        tmp_path,
+        "yaw: {angle: [0, 5]}",
+        "yaw: {angle: [160, 5]}",
+        "task: detect\nclasses: [arrow]\nsteps: 30\nguard: false",
+    )
+    (yaws,) = drawn(lts.learn_grammar(path, tmp_path / "run", budget=900), "yaw")
+    assert np.median(np.abs(yaws % 360 - 160)) < 25
+
+
+def test_auto_learns_a_heading_that_depends_on_the_lane(tmp_path):
+    """Independent distributions can send at most half of the arrows the right way."""
+    lanes = ARROWS.replace("sky, arrow]", "sky, {rule: {choice: [up, down]}}]") % "y: {uniform: [-4, 4], learn: false}"
+    lanes += (
+        "  up: {one_of: arrow, x: 8, yaw: {angle: [0, 5]}}\n  down: {one_of: arrow, x: -8, yaw: {angle: [180, 5]}}\n"
+    )
+    prior = "x: {choice: [-8, 8]}, y: {uniform: [-4, 4], learn: false}, yaw: {angle: [0, 360]}"
+    path = experiment(tmp_path, prior, lanes, "network: local\nsteps: 60\nguard: false", format="masks")
+    result = lts.learn_grammar(path, tmp_path / "run", budget=1600)
+    assert result["transformed"] == ["arrow.yaw"]
+    x, yaw = drawn(result, "x", "yaw")
+    assert np.mean(np.cos(np.radians(yaw)) * x > 0) > 0.85
+
+
+def test_metasim_moves_the_arrow_and_resumes_to_the_same_weights(tmp_path):
+    settings = "task: detect\nclasses: [arrow]\nsteps: 10\nguard: false\n"
+    settings += "metasim: {batch: 4, reconstruction_steps: 150, task_scenes: 8, task_share: 0.1, stages: [[arrow.x]]}"
+    prior = "x: {normal: [0, 1], min: -10, max: 10}, y: {uniform: [-1, 1]}"
+    path = experiment(tmp_path, prior, prior.replace("[0, 1]", "[5, 1]"), settings, photos=30)
+    result = lts.learn_grammar(path, tmp_path / "run", method="metasim", budget=600)
+    x, y = drawn(result, "x", "y")
+    assert x.mean() == pytest.approx(5, abs=1.5) and y.std() == pytest.approx(0.577, abs=0.06)
+    assert {point["stage"] for point in result["curve"]} == {"matching", "task loss"}
+    interrupted(path, tmp_path / "again", "Metasim", method="metasim", budget=600)
+    assert len({(tmp_path / run / "transformer.safetensors").read_bytes() for run in ("run", "again")}) == 1
+
+
+def test_lts_learns_continuous_categorical_and_count_parameters(tmp_path):
+    """Trained only on what it is shown, the model gains from more arrows, large ones, within the view."""
+    text = ARROWS.replace("sky, arrow]", "sky, {rule: arrow, count: COUNT}]")
+    prior = (
+        text.replace("COUNT", "{poisson: 0.3, max: 1}")
+        % "scale: {uniform: [0.05, 1], beta: [1, 3]}, x: {choice: [0, 99]}"
+    )
+    settings = "network: local\nsteps: 10\nguard: false\nlts: {k: 6, m: 4, epochs: 12, fine_tune: false}"
+    path = experiment(tmp_path, prior, text.replace("COUNT", "1") % "x: {uniform: [-3, 3]}", settings, 10, "masks")
+    result = lts.learn_grammar(path, tmp_path / "run", method="lts", budget=1100)
+    policy = lts.load_grammar(result["learned"]).policy
+    assert policy["scene/arrow.count"].moments()[0] > 0.33 and policy["arrow.x"].weights[0] > 0.65
+    assert policy["arrow.scale"].moments()[0] > 0.4
+    assert result["cost"]["updates"] == len(result["curve"]) > 20
+
+
+def test_lts_fine_tunes_and_resumes(toy_experiment, tmp_path):
+    whole = lts.learn_grammar(toy_experiment, tmp_path / "whole", method="lts", budget=160)
+    resumed = interrupted(toy_experiment, tmp_path / "resumed", "Lts", method="lts", budget=160)
+    assert resumed["candidates"] == whole["candidates"] and resumed["cost"]["updates"] == 4
+    assert Path(resumed["learned"]).read_text() == Path(whole["learned"]).read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("lts: {epoch: 2}", r"lts\.epoch: unknown key 'epoch'. Did you mean 'epochs'"),
+        ("metasim: {stages: [[box.xx]]}", "Did you mean 'box.x'"),
+        ("network: mask_rcnn", "only the detect task"),
+        ("task: count", "has no boxes"),
+    ],
+)
+def test_a_bad_setting_is_named(toy_experiment, line, message):
+    path = toy_experiment.with_name("bad.yaml")
+    path.write_text(toy_experiment.read_text() + line)
+    with pytest.raises(FileError, match=message):
+        lts.check(path)

@@ -1,0 +1,132 @@
+"""Classifying, counting and detecting, and the networks."""
+
+import numpy as np
+import pytest
+import timm
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pycocotools.coco import COCO
+from pycocotools.cocoeval import COCOeval
+from sklearn.metrics import accuracy_score, mean_absolute_error, recall_score
+
+from lts_backend.tasks.detect import CONFIDENCE_STEPS
+from lts_backend.tasks.labels import Labels, Sample
+from lts_backend.tasks.networks import mask_rcnn
+from lts_backend.tasks.trainer import NETWORKS, TASKS, Trainer
+
+EVERY_CLASS = torch.ones(3, dtype=torch.bool)
+
+
+def with_boxes(boxes, shape=(1, 1)):
+    return Labels(np.zeros(shape, dtype=np.uint8), np.array(boxes, dtype=np.float32).reshape(-1, 5))
+
+
+@given(st.integers(0, 1000))
+@settings(max_examples=10)
+def test_average_precision_matches_pycocotools(seed):
+    rng, task = np.random.default_rng(seed), TASKS["detect"]("abc")
+    confidences = iter((rng.permutation(CONFIDENCE_STEPS) + 0.5) / CONFIDENCE_STEPS)
+    total, truths, guesses = 0, [], []
+    for image in range(8):
+        corners = rng.uniform(0, 0.6, (rng.integers(0, 6), 2))
+        true = np.c_[rng.integers(0, 2, len(corners)), corners, corners + rng.uniform(0.2, 0.4, corners.shape)]
+        said = np.repeat(true, 2, axis=0) + np.c_[np.zeros(2 * len(true)), rng.normal(0, 0.04, (2 * len(true), 4))]
+        said = np.vstack([said, [rng.integers(3), 0.1, 0.1, 0.4, 0.4]])
+        scores = [next(confidences) for _ in said]
+        found = torch.tensor(said[:, 1:]).float(), torch.tensor(said[:, 0]).long(), torch.tensor(scores)
+        total = total + task.matches(*found, with_boxes(true))
+        for rows, listed in ((true, truths), (said, guesses)):
+            for (kind, *box), score in zip(rows.tolist(), scores, strict=False):
+                bbox = [box[0], box[1], box[2] - box[0], box[3] - box[1]]
+                row = {
+                    "image_id": image,
+                    "category_id": int(kind),
+                    "bbox": bbox,
+                    "score": score,
+                    "area": 1,
+                    "iscrowd": 0,
+                }
+                listed.append({**row, "id": len(listed) + 1})
+    coco = COCO()
+    coco.dataset = {"info": {}, "images": [{"id": n} for n in range(8)], "categories": [{"id": n} for n in range(3)]}
+    coco.dataset["annotations"] = truths
+    coco.createIndex()
+    evaluation = COCOeval(coco, coco.loadRes(guesses), "bbox")
+    for step in (evaluation.evaluate, evaluation.accumulate, evaluation.summarize):
+        step()
+    assert task.score(total) == pytest.approx(evaluation.stats[1], abs=1e-6)
+
+
+def test_accuracy_matches_scikit_learn():
+    rng, task = np.random.default_rng(0), TASKS["classify"]("abc")
+    truth, logits = rng.integers(0, 3, 50), torch.tensor(rng.normal(size=(50, 1, 1, 3)))
+    total = sum(
+        task.tally(each, Labels(np.full((2, 2), true)), EVERY_CLASS) for each, true in zip(logits, truth, strict=True)
+    )
+    said = logits.argmax(dim=-1).ravel()
+    assert task.score(total) == pytest.approx(accuracy_score(truth, said))
+    assert task.class_scores(total) == pytest.approx(recall_score(truth, said, average=None))
+
+
+def test_counting_error_matches_scikit_learn():
+    rng, task = np.random.default_rng(0), TASKS["count"]("abc")
+    truth, said, total = rng.integers(0, 4, (30, 3)), rng.integers(1, 4, (30, 3)), 0
+    for true, guess in zip(truth, said, strict=True):
+        labels = with_boxes([(kind, 0.1, 0.2, 0.7, 0.5) for kind in np.repeat(range(3), true)])
+        assert task.targets(labels, (3, 5)).sum(axis=(0, 1)) == pytest.approx(true)
+        total = total + task.tally(torch.tensor(np.log(np.expm1(guess)) + 4)[None, None], labels, EVERY_CLASS)
+    assert 1 / task.score(total) - 1 == pytest.approx(mean_absolute_error(truth, said))
+
+
+def squares(count, seed, most):
+    """Red and green squares, each in a quarter of a 32x32 image."""
+    rng, samples = np.random.default_rng(seed), []
+    for _ in range(count):
+        image, mask, boxes = np.zeros((32, 32, 3), dtype=np.uint8), np.full((32, 32), 2, dtype=np.uint8), []
+        for quarter in rng.permutation(4)[: rng.integers(1, most + 1)]:
+            kind, side, (left, top) = (
+                rng.integers(2),
+                rng.integers(8, 13),
+                16 * np.array(divmod(quarter, 2)) + rng.integers(0, 4, 2),
+            )
+            image[top : top + side, left : left + side, kind], mask[top : top + side, left : left + side] = 255, kind
+            boxes.append((kind, *np.array([left, top, left + side, top + side]) / 32))
+        samples.append(Sample(image, Labels(mask if most > 1 else np.full_like(mask, kind), with_boxes(boxes).boxes)))
+    return samples
+
+
+@pytest.mark.parametrize(
+    ("name", "network"), [("classify", "small"), ("count", "small"), ("detect", "small"), ("segment", "local")]
+)
+def test_each_task_is_learned(name, network):
+    most = 1 if name == "classify" else 3
+    task = TASKS[name](["red", "green", "black"][: 3 if name == "segment" else 2])
+    trainer, test = Trainer(task, NETWORKS[network], 80), squares(40, 1, most)
+    assert task.score(trainer.untrained(3, 0).tallies(test).sum(axis=0)) < 0.7
+    assert task.score(trainer.trained(squares(128, 0, most), 0).tallies(test).sum(axis=0)) > 0.9
+
+
+def test_the_local_network_sees_21_pixels():
+    model, images = (
+        Trainer(TASKS["segment"]("ab"), NETWORKS["local"]).untrained(3, 0).eval(),
+        torch.rand(1, 80, 80, 3) * 255,
+    )
+    (gradient,) = torch.autograd.grad(model(images.requires_grad_())[0, 10, 10].sum(), images)
+    assert gradient[0].any(dim=2).any(dim=0).sum() == 21
+
+
+@pytest.mark.parametrize(("name", "network"), [("segment", "resnet50"), ("detect", "mask_rcnn")])
+def test_the_papers_networks_train(name, network, monkeypatch):
+    monkeypatch.setattr(mask_rcnn, "pretrained", timm.create_model)  # spares a download of ResNet-101's weights
+    trainer, samples = Trainer(TASKS[name]("abc"), NETWORKS[network]), squares(2, 0, 3)
+    model = trainer.untrained(3, 0)
+
+    def loss():
+        torch.manual_seed(0)
+        return next(model.train()._losses(samples, 1)).item()
+
+    before = loss()
+    model.fit(samples, 3)
+    assert loss() < before
+    assert len(model.tallies(samples)) == 2
