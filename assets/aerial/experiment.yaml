@@ -4,6 +4,8 @@ grammar: grammar.yaml
 
 # A mask folder, a COCO folder, or photos alone.
 real: photos
+
+# segment, detect, count or classify
 task: segment
 
 # The real classes to learn and score; without this line, all of them.
@@ -14,5 +16,6 @@ budget: 5m
 
 # The task's network sees a quarter of the image's width at a time.
 network: local
+steps: 300
 backbone: resnet18.a1_in1k
 working_pixels: 6400

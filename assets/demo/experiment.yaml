@@ -4,5 +4,5 @@ grammar: grammar.yaml
 real: target
 truth: hidden.yaml
 task: segment
-budget: 250s
+budget: 265s
 working_pixels: 27440

@@ -4,6 +4,8 @@ grammar: grammar.yaml
 
 # A mask folder, a COCO folder, or photos alone.
 real: photos
+
+# segment, detect, count or classify
 task: classify
 
 # The real classes to learn and score; without this line, all of them.
@@ -14,5 +16,6 @@ budget: 2000
 
 # Small images need no pretrained model for the task, and only a light one to compare them.
 network: small
+steps: 200
 backbone: resnet18.a1_in1k
 working_pixels: 1024

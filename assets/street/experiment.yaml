@@ -4,6 +4,8 @@ grammar: grammar.yaml
 
 # A mask folder, a COCO folder, or photos alone.
 real: photos
+
+# segment, detect, count or classify
 task: segment
 
 # The real classes to learn and score; without this line, all of them.

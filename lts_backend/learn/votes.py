@@ -10,7 +10,7 @@ from itertools import starmap
 import numpy as np
 from sklearn.metrics.pairwise import euclidean_distances
 
-from ..grammar.distributions import Distribution
+from ..grammar.distributions import Angle, Distribution
 from ..grammar.schema import Policy
 from .evidence import Draws, effective_size, trust
 from .observations import Observations
@@ -38,8 +38,10 @@ def vote(batch: Batch, photos: Observations, names: Sequence[str], located: bool
         columns, end = slice(end, end + score.shape[1]), end + score.shape[1]
         explained = float(estimates.explained[columns][:-1].max())
         if explained * len(batch) > _VISIBLE:
-            nearest = _nearest(euclidean_distances(estimates.photos[:, columns], estimates.renders[:, columns]))
-            policy[name] = _elect(policy[name], draws[name], nearest, explained)
+            said = estimates.photos[:, columns], estimates.renders[:, columns]
+            policy[name] = _elect(
+                policy[name], draws[name], _nearest(euclidean_distances(*said)), explained, _beyond(*said)
+            )
     return policy
 
 
@@ -70,7 +72,13 @@ def _nearest(distances: np.ndarray) -> np.ndarray:
     return np.argpartition(distances, votes - 1, axis=1)[:, :votes]
 
 
-def _elect(current: Distribution, draws: Draws, nearest: np.ndarray, explained: float) -> Distribution:
+def _beyond(photos: np.ndarray, renders: np.ndarray) -> float:
+    """The share of photos that are further out than nearly all renders, above what chance gives."""
+    edge = np.quantile(np.linalg.norm(renders, axis=1), 0.95)
+    return max(float((np.linalg.norm(photos, axis=1) > edge).mean()) - 0.1, 0)
+
+
+def _elect(current: Distribution, draws: Draws, nearest: np.ndarray, explained: float, beyond: float) -> Distribution:
     """Expectation-maximisation: a photo's renders stand for its posterior, and are reweighted as the fit moves."""
     drawn_at = draws.log_prob(current)
     votes, even = _count(nearest, np.zeros(len(drawn_at))), 1 / len(drawn_at)
@@ -89,7 +97,17 @@ def _elect(current: Distribution, draws: Draws, nearest: np.ndarray, explained: 
         if effective_size(votes) < _FEWEST_EFFECTIVE:
             break
         fitted = fit(votes)
+    if beyond and not current.discrete:
+        fitted = _reaching(fitted, current, beyond / 2)
     return current.with_vector(current.vector + share * (fitted.vector - current.vector))
+
+
+def _reaching(fitted: Distribution, start: Distribution, share: float) -> Distribution:
+    """Votes from beyond the renders pile up on the last few. Add as much again past them, or the search would stall."""
+    grid, mass = fitted.tabulate()
+    onward = grid + fitted.moments()[0] - start.moments()[0]
+    onward = onward if isinstance(fitted, Angle) else onward.clip(grid[0], grid[-1])
+    return fitted.fit(np.concatenate([grid, onward]), np.concatenate([(1 - share) * mass, share * mass]))
 
 
 def _count(nearest: np.ndarray, log_weights: np.ndarray) -> np.ndarray:

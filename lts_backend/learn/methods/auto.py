@@ -21,6 +21,7 @@ from .method import Method
 
 _LABEL_RENDERS_PER_DRAFT = 4  # when the budget is a count
 _NARROW = 0.65  # a prior is narrow if this much probability must move to spread it between its limits
+_SHUNNED = 0.4
 _MOST_REUSED = 5  # batches
 
 
@@ -70,7 +71,8 @@ class Auto(Method):
         survey = Step("survey", "labels", 0.3) if self._located else Step("survey", "draft", 1.5)
         rounds = [*[_LAYOUT] * 4, _LOOK, _LOOK] if self._located else [_LOOK] * 3
         opening = [Step(PRIOR, "draft", 1), *([survey] if self._narrow else [])]
-        return [*opening, *rounds * repeats, _LOOK._replace(weight=1), *[_REFINE] * 2 * repeats]
+        last = _REFINE._replace(weight=1.2 if self.budget.timed else 1)  # with time for training the transformer
+        return [*opening, *rounds * repeats, _LOOK._replace(weight=1), *[_REFINE] * (2 * repeats - 1), last]
 
     @cached_property
     def _narrow(self) -> dict[str, Distribution]:
@@ -99,10 +101,12 @@ class Auto(Method):
             return self.grammar.policy  # go on from what was learned before
         prior, surveyed = self.grammar.prior, self._vote(self.batches[-1]) if self._narrow else {}
         pulls = {name: _pull(surveyed[name], wide, prior[name]) for name, wide in self._narrow.items()}
-        if min(pulls.values(), default=0) >= 0:
-            return self._vote(self.batches[0])
-        # The photos lie beyond a prior's reach, so the other narrow ones stay wide unless the votes bore them out.
-        return {**prior, **{name: surveyed[name] for name, pull in pulls.items() if pull <= 0}}
+        # Where photos lie beyond one prior's reach, the other narrow ones stay wide unless the votes bore them out.
+        beyond = min(pulls.values(), default=1) < _SHUNNED
+        return {
+            **self._vote(self.batches[0]),
+            **{name: surveyed[name] for name in pulls if beyond and pulls[name] <= 1},
+        }
 
     def _vote(self, batch: Batch) -> Policy:
         return vote(batch, self.target.learning, self.grammar.learnable, self._located)
@@ -117,10 +121,8 @@ class Auto(Method):
 
     def _refine(self) -> Policy:
         batches, seen, weights = self._reusable()
-        scenes, rewards = (
-            [scene for batch in batches for scene in batch.draws],
-            scene_rewards(seen, weights, self.target),
-        )
+        scenes = [scene for batch in batches for scene in batch.draws]
+        rewards = scene_rewards(seen, weights, self.target)
         return ascend(self.batches[-1].request.policy, self.grammar.learnable, scenes, rewards, weights)
 
     def _transformer(self) -> Transformer | None:
@@ -134,5 +136,6 @@ class Auto(Method):
 
 
 def _pull(voted: Distribution, wide: Distribution, prior: Distribution) -> float:
-    """How much likelier the votes made the prior's own draws."""
-    return float(prior.tabulate()[1] @ (voted.tabulate()[1] - wide.tabulate()[1]))
+    """How many times likelier the votes made the prior's own draws."""
+    mass = prior.tabulate()[1]
+    return float(mass @ voted.tabulate()[1] / (mass @ wide.tabulate()[1]))

@@ -39,9 +39,9 @@ class CellModel(Network):
             return features
         return adaptive_avg_pool2d(features.permute(0, 3, 1, 2).float(), self.pooled).flatten(1)[:, None, None]
 
-    def _targets(self, samples: Sequence[Sample], stride: int) -> tuple[list[np.ndarray], np.ndarray]:
+    def _targets(self, samples: Sequence[Sample]) -> tuple[list[np.ndarray], np.ndarray]:
         """Each sample's targets, one row a cell, and the classes' frequencies."""
-        grids = [self.task.targets(labels, (x.shape[0] // stride, x.shape[1] // stride)) for x, labels in samples]
+        grids = [self.task.targets(labels, tuple(side // self.stride for side in x.shape[:2])) for x, labels in samples]
         targets = [grid.reshape(-1, grid.shape[-1]) for grid in grids]
         frequencies = self.task.frequencies(np.concatenate(targets), [sample.labels for sample in samples])
         self.trained |= torch.tensor(frequencies > 0, device=DEVICE)
@@ -59,7 +59,7 @@ class CellModel(Network):
 class Frozen(CellModel):
     """The head alone, on a frozen backbone's features. Its batches are cells from all over the training set."""
 
-    reads, steps, rate, pooled = "features", 400, 4e-3, 2
+    reads, stride, steps, rate, pooled = "features", 1, 400, 4e-3, 2
     mean: Tensor
     deviation: Tensor
 
@@ -76,7 +76,7 @@ class Frozen(CellModel):
 
     def _losses(self, samples: Sequence[Sample], steps: int) -> Iterator[Tensor]:
         cells = torch.cat([self._cells(torch.from_numpy(sample.inputs)[None]).flatten(0, 2) for sample in samples])
-        each, frequencies = self._targets(samples, 1)
+        each, frequencies = self._targets(samples)
         targets = torch.from_numpy(np.concatenate(each))
         if not self.deviation.any():
             glimpse = cells[:: len(cells) // 20_000 + 1].float().to(DEVICE)
@@ -106,7 +106,7 @@ class Convolutional(CellModel):
         return self.head(self._cells(features.permute(0, 2, 3, 1)))
 
     def _losses(self, samples: Sequence[Sample], steps: int) -> Iterator[Tensor]:
-        targets, frequencies = self._targets(samples, self.stride)
+        targets, frequencies = self._targets(samples)
         for batch in image_batches(samples, _images_a_step(samples), steps):
             images = torch.from_numpy(np.array([samples[index].inputs for index in batch])).to(DEVICE)
             wanted = torch.from_numpy(np.concatenate([targets[index] for index in batch])).to(DEVICE)

@@ -27,7 +27,7 @@ def seeded(seed: int) -> Iterator[None]:
 
 class Model(nn.Module, ABC):
     reads: ClassVar[str] = "images"  # or the backbone's `features`
-    stride: ClassVar[int] = 8  # its images' sides are multiples of this
+    stride: ClassVar[int] = 8  # a cell's side, in its inputs' own pixels or cells
     steps: ClassVar[int]  # of training afresh, unless told otherwise
 
     def __init__(self, task: Task, channels: int) -> None:
