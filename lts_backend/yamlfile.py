@@ -120,7 +120,7 @@ def check_format(field: Field, supported: int) -> None:
 
 def _yaml() -> YAML:
     yaml = YAML()
-    yaml.preserve_quotes = True
+    yaml.preserve_quotes = yaml.brace_single_entry_mapping_in_flow_sequence = True
     yaml.width = 4096
     yaml.indent(mapping=2, sequence=4, offset=2)
     return yaml

@@ -150,7 +150,7 @@ def _grammar(mixtures: dict[str, list[list[float]]]) -> Grammar:
             }
             for number, (x, y, deviation) in enumerate(components, 1)
         }
-        rules |= {name: {"one_of": {"choice": list(parts)}}, **parts}
+        rules |= {name: {"one_of": {"choice": list(parts), "learn": False}}, **parts}
     return parse_grammar(json.dumps({"format": 1, "start": "scene", "rules": rules}, indent=1))
 
 

@@ -107,3 +107,7 @@ def test_a_lock_holds_and_covers_the_parts_of_a_colour():
 def test_a_learned_value_cannot_leave_the_limits(value):
     with pytest.raises(FileError, match="learned"):
         grammar_of({"x": value})
+
+
+def test_a_grammar_with_nothing_learned_is_written_as_it_was_read(street):
+    assert grammar_text(street) == street.text

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...grammar.distributions import Distribution
 from ...grammar.sampling import sample
-from ...grammar.schema import Policy
+from ...grammar.schema import Parameter, Policy
 from ...tasks.labels import Sample
 from ..checkpoint import Arrays
 from ..requests import Update
@@ -26,13 +26,8 @@ class Lts(Iterative):
         self._priors = {name: self.grammar.prior[name] for name in self.grammar.learnable}
         priors = self._priors.values()
         self._units = np.concatenate([_units(each) for each in priors])
-        self._bounds = (
-            np.hstack(
-                [np.broadcast_to(np.reshape(each.vector_bounds, (2, -1)), (2, len(each.vector))) for each in priors]
-            )
-            / self._units
-        )
-        self._mean = np.concatenate([self.grammar.policy[name].vector for name in self._priors]) / self._units
+        self._bounds = np.hstack([_bounds(each) for each in priors]) / self._units
+        self._mean = np.concatenate([_start(self.grammar.parameters[name]) for name in self._priors]) / self._units
         self._baseline = self._square = np.nan
 
     def update(self, done: float, first_scene: int) -> Update:
@@ -97,6 +92,15 @@ def policy_gradient(noise: np.ndarray, advantages: np.ndarray, deviation: float)
 
 def _average(old: float, new: float, decay: float) -> float:
     return new if np.isnan(old) else decay * old + (1 - decay) * new
+
+
+def _start(parameter: Parameter) -> np.ndarray:
+    """What was learned before, refitted since an edit may have closed some of a choice's options."""
+    return (parameter.prior.fit(*parameter.learned.tabulate()) if parameter.learned else parameter.prior).vector
+
+
+def _bounds(prior: Distribution) -> np.ndarray:
+    return np.reshape(prior.vector_bounds, (2, -1)) * np.ones(len(prior.vector))
 
 
 def _units(prior: Distribution) -> np.ndarray:
