@@ -47,9 +47,9 @@ def vote(batch: Batch, photos: Observations, names: Sequence[str], located: bool
 
 def scene_votes(renders: Observations, photos: Observations, weights: np.ndarray) -> np.ndarray:
     """Each scene's share of the votes, where photos vote for whole scenes by where things are in them."""
-    views = [view for view in ("layout", "glance") if view in renders] or ["content"]
+    views: list[str] = [view for view in ("layout", "glance") if view in renders] or ["content"]
     distances = [euclidean_distances(photos[view], renders[view]) for view in views]
-    return _count(_nearest(sum(each / (each.std() + 1e-9) for each in distances)), np.log(weights))
+    return _count(_nearest(np.sum([each / (each.std() + 1e-9) for each in distances], axis=0)), np.log(weights))
 
 
 def _bases(renders: Observations, photos: Observations, located: bool) -> list[Basis]:
