@@ -1,6 +1,5 @@
 """`lts init`."""
 
-import io
 import json
 import re
 from collections import Counter
@@ -8,19 +7,18 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from .. import yamlfile
 from ..datasets.dataset import Dataset, absent_from
 from ..datasets.formats import read_dataset
 from ..datasets.groups import evenly_spread
 from ..datasets.images import image_size
-from ..datasets.mnist import download_mnist, read_mnist
+from ..datasets.mnist import read_mnist
 from ..errors import LtsError, OutputError, unknown
 from ..files import atomic, reference
 from ..grammar.reader import load_grammar
 from ..learn.experiment import MOST_PHOTOS, check_real
 from .arguments import fitted_size
+from .digits import digit_stacks, mnist_folder
 
 TEMPLATES = ("street", "aerial", "digits")
 _LONGEST_SIDE = 1920  # larger photos would make every render slow, and trainers shrink them anyway
@@ -46,7 +44,7 @@ def init(
         experiment = with_setting(with_setting(experiment, "real", reference(Path(real), folder)), "task", task)
         if classes:
             experiment = with_setting(experiment.replace("# classes:", "classes:"), "classes", classes)
-    contents = digit_stacks(*read_mnist(Path(models or download_mnist()), "train")) if template == "digits" else {}
+    contents = digit_stacks(*read_mnist(mnist_folder(models), "train")) if template == "digits" else {}
     write_new(folder, contents | {"grammar.yaml": grammar.encode(), "experiment.yaml": experiment.encode()})
     written = load_grammar(folder / "grammar.yaml")
     return {
@@ -68,14 +66,6 @@ def write_new(folder: Path, contents: dict[str, bytes]) -> None:
     for name, content in contents.items():
         with atomic(folder / name) as partial:
             partial.write_bytes(content)
-
-
-def digit_stacks(pictures: np.ndarray, digits: np.ndarray) -> dict[str, bytes]:
-    """The files that the digits template names."""
-    streams = {digit: io.BytesIO() for digit in range(10)}
-    for digit, stream in streams.items():
-        np.save(stream, pictures[digits == digit])
-    return {f"digits/{digit}.npy": stream.getvalue() for digit, stream in streams.items()}
 
 
 def template_text(template: str, name: str) -> str:

@@ -9,7 +9,6 @@ import numpy as np
 from ..errors import DatasetError
 from .images import plain_name, visible_files
 
-_CACHE = Path("~/.cache/lts")
 _SIDE, _MOST_BYTES = 28, 50_000_000
 
 
@@ -19,16 +18,6 @@ def read_mnist(folder: Path, split: str) -> tuple[np.ndarray, np.ndarray]:
     if len(pictures) != len(digits) * _SIDE**2 or set(digits.tolist()) != set(range(10)):
         raise DatasetError(f"{folder}: the {split} files are not MNIST's, or are cut short")
     return pictures.reshape(-1, _SIDE, _SIDE), digits
-
-
-def download_mnist() -> Path:
-    """Once, through torchvision, which checks the files' hashes."""
-    from torchvision.datasets import MNIST
-
-    try:
-        return Path(MNIST(_CACHE.expanduser(), download=True).raw_folder)
-    except (RuntimeError, OSError):
-        raise DatasetError("Could not download MNIST. Name a folder with its four idx files, with --models.") from None
 
 
 def _idx(folder: Path, name: str, header: int) -> np.ndarray:

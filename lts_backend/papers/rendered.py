@@ -10,13 +10,14 @@ import numpy as np
 
 from .. import yamlfile
 from ..api.arguments import fitted_size
+from ..api.digits import digit_stacks, mnist_folder
 from ..api.evaluating import evaluate
 from ..api.generating import generate
-from ..api.initialising import digit_stacks, template_text, with_setting, write_new
+from ..api.initialising import template_text, with_setting, write_new
 from ..api.learning import learn_grammar
 from ..datasets.formats import read_dataset
 from ..datasets.images import image_size, read_photo
-from ..datasets.mnist import download_mnist, read_mnist
+from ..datasets.mnist import read_mnist
 from ..files import reference
 from ..grammar.reader import load_grammar, reshaped
 from ..grammar.schema import Grammar
@@ -37,14 +38,14 @@ class Rendered:
     folder: Path
     hardware: Hardware | None
     real: tuple[Path, Path] | None  # the user's photos to learn from and to score on
-    mnist: Path | None
+    mnist: str | Path | None
 
     def prepare(self, progress: Progress) -> None:
         """Write the grammars, and render the target and the test set unless the user brought them."""
         shared = self.study.shared
         stacks: dict[str, dict[str, bytes]] = {"scene": {}}
         if shared["template"] == "digits":
-            source = self.mnist or download_mnist()
+            source = mnist_folder(self.mnist)
             pictures, digits = read_mnist(source, "t10k")
             stacks = {
                 "scene": digit_stacks(*read_mnist(source, "train")),

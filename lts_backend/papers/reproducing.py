@@ -38,11 +38,7 @@ def reproduce(
         raise LtsError(f"The number of seeds must be 1 to {_MOST_SEEDS}.")
     photos = _photos(study, real, test)
     chosen = _arms(study, arms, photos is not None)
-    runner = (
-        Mixtures(study)
-        if name == "mixtures"
-        else Rendered(study, folder, hardware, photos, Path(models) if models else None)
-    )
+    runner = Mixtures(study) if name == "mixtures" else Rendered(study, folder, hardware, photos, models)
     settings = {
         "schedule": schedule,
         "budget": budget and str(Budget.parse(budget)),
