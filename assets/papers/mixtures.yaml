@@ -10,10 +10,10 @@ photos: 500
 train: [1000]
 test: 5000
 experiment:
-  lts: {k: 8, m: 60, fine_tune: false}
+  lts: {k: 4, m: 100, deviation: 0.4, rate: 0.3, fine_tune: false}
 arms:
   prior: {}
-  lts: {method: lts, budget: 40000}
+  lts: {method: lts, budget: 100000}
   lts at auto's cost: {method: lts, budget: 4000}
   auto: {method: auto, budget: 4000}
   true parameters: {source: truth}

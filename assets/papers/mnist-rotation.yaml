@@ -10,12 +10,12 @@ steps: 3000
 experiment:
   task: classify
   network: small
-  steps: 200
+  steps: 100
   backbone: resnet18.a1_in1k
-  metasim: {task_scenes: 64}
+  metasim: {task_scenes: 64, task_share: 0.1}
 arms:
   prior: {}
-  metasim: {method: metasim, budget: 20000}
+  metasim: {method: metasim, budget: 8000}
   auto: {method: auto, budget: 2000}
   true parameters: {source: truth}
 paper:

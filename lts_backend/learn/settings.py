@@ -20,7 +20,7 @@ def _whole(default: int | None, low: int, high: int) -> Any:
     return _setting(default, lambda given: given.integer(low, high))
 
 
-def _number(default: float | None, low: float, high: float) -> Any:
+def _number(default: float, low: float, high: float) -> Any:
     return _setting(default, lambda given: given.number(low, high))
 
 
@@ -48,7 +48,6 @@ class MetaSimSettings:
     batch: int = _whole(8, 2, 256)
     rate: float = _number(0.003, 1e-9, 1)
     step: float = _number(0.03, 1e-4, 0.5)  # of a finite difference, as a share of the attribute's range
-    first_step: float | None = _number(None, 1e-4, 0.5)  # shrinks to `step` over a third of each stage
     differences: int = _whole(4, 1, 1000)  # attributes of each scene that an update differences, at most
     resize: bool = _setting(False, Field.flag)  # to Inception's 299x299
     task_loss: str = _setting("in turn", lambda given: given.text(("in turn", "jointly", "never")))

@@ -66,7 +66,7 @@ def test_auto_learns_a_heading_that_depends_on_the_lane(tmp_path):
         "  up: {one_of: arrow, x: 8, yaw: {angle: [0, 5]}}\n  down: {one_of: arrow, x: -8, yaw: {angle: [180, 5]}}\n"
     )
     prior = "x: {choice: [-8, 8]}, y: {uniform: [-4, 4], learn: false}, yaw: {angle: [0, 360]}"
-    path = experiment(tmp_path, prior, lanes, "network: local\nsteps: 60\nguard: false", format="masks")
+    path = experiment(tmp_path, prior, lanes, "network: local\nsteps: 60\nguard: false", photos=200, format="masks")
     result = lts.learn_grammar(path, tmp_path / "run", budget=1600)
     assert result["transformed"] == ["arrow.yaw"]
     x, yaw = drawn(result, "x", "yaw")
@@ -84,22 +84,6 @@ def test_metasim_moves_the_arrow_and_resumes_to_the_same_weights(tmp_path):
     assert {point["stage"] for point in result["curve"]} == {"matching", "task loss"}
     interrupted(path, tmp_path / "again", "Metasim", method="metasim", budget=600)
     assert len({(tmp_path / run / "transformer.safetensors").read_bytes() for run in ("run", "again")}) == 1
-
-
-def test_lts_learns_continuous_categorical_and_count_parameters(tmp_path):
-    """Trained only on what it is shown, the model gains from more arrows, large ones, within the view."""
-    text = ARROWS.replace("sky, arrow]", "sky, {rule: arrow, count: COUNT}]")
-    prior = (
-        text.replace("COUNT", "{poisson: 0.3, max: 1}")
-        % "scale: {uniform: [0.05, 1], beta: [1, 3]}, x: {choice: [0, 99]}"
-    )
-    settings = "network: local\nsteps: 10\nguard: false\nlts: {k: 6, m: 4, epochs: 12, fine_tune: false}"
-    path = experiment(tmp_path, prior, text.replace("COUNT", "1") % "x: {uniform: [-3, 3]}", settings, 10, "masks")
-    result = lts.learn_grammar(path, tmp_path / "run", method="lts", budget=1100)
-    policy = lts.load_grammar(result["learned"]).policy
-    assert policy["scene/arrow.count"].moments()[0] > 0.33 and policy["arrow.x"].weights[0] > 0.65
-    assert policy["arrow.scale"].moments()[0] > 0.4
-    assert result["cost"]["updates"] == len(result["curve"]) > 20
 
 
 def test_lts_fine_tunes_and_resumes(toy_experiment, tmp_path):

@@ -60,12 +60,10 @@ class MetaSim(Iterative):
         own, rng = self._own, self.rng()
         schedule = own.task_loss if self.target.task else "never"
         matching_ends = 1 - own.task_share if schedule == "in turn" else 1
-        stage, within = divmod(done / max(matching_ends, 1e-9) * len(own.stages), 1)
-        transformer = self._mutable(int(stage))
+        transformer = self._mutable(int(done / max(matching_ends, 1e-9) * len(own.stages)))
         matching = tasking = None
         if done < matching_ends:
-            step = own.step * ((own.first_step or own.step) / own.step) ** max(1 - 3 * within, 0)
-            matching = self._matching(transformer, range(first_scene, first_scene + own.batch), step, rng)
+            matching = self._matching(transformer, range(first_scene, first_scene + own.batch), rng)
         if schedule == "jointly" or done >= matching_ends:
             tasking = self._tasking(transformer, range(first_scene, first_scene + own.task_scenes), rng)
 
@@ -148,7 +146,7 @@ class MetaSim(Iterative):
             return None
         return copy
 
-    def _matching(self, transformer: Transformer, scenes: range, step: float, rng: np.random.Generator) -> _Part:
+    def _matching(self, transformer: Transformer, scenes: range, rng: np.random.Generator) -> _Part:
         """The MMD's gradient crosses the renderer by central differences, for some attributes of each scene."""
         centres, nudged, owners, outputs, overshoot = [], [], [], [], torch.zeros(())
         for graph, encoded, attributes in self._transformed(transformer, scenes):
@@ -161,7 +159,7 @@ class MetaSim(Iterative):
             cells = [(row, slot) for row, slot in np.argwhere(encoded.sources >= 0) if centre.nodes[row].matrix]
             for row, slot in rng.permutation(cells)[: self._own.differences]:
                 nudge = np.zeros_like(values)
-                nudge[row, slot] = step
+                nudge[row, slot] = self._own.step
                 up, down = (self._placed(transformer, graph, values + sign * nudge) for sign in (1, -1))
                 if up and down:
                     nudged += [up, down]
@@ -170,7 +168,7 @@ class MetaSim(Iterative):
 
         def loss(images: np.ndarray) -> tuple[Tensor, float]:
             mmd, by_pixel = self._distribution_loss(images[: len(centres)])
-            slopes = central_differences(by_pixel[owners], images[len(centres) :], step)
+            slopes = central_differences(by_pixel[owners], images[len(centres) :], self._own.step)
             return overshoot + sum(output * slope for output, slope in zip(outputs, slopes.tolist(), strict=True)), mmd
 
         return _Part(self._some(centres) + nudged, loss)
