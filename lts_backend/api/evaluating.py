@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..datasets.dataset import Dataset, Example, absent_from
+from ..datasets.dataset import Dataset, Example, absent_from, share_a_class
 from ..datasets.formats import read_dataset
 from ..datasets.groups import evenly_spread, group_photos
 from ..datasets.images import image_size, read_photo
@@ -46,7 +46,7 @@ def evaluate(
     if strangers := [name for name in classes if name not in scorable]:
         raise DatasetError(f"{test}: {unknown('class', strangers[0], scorable)}")
     classes = tuple(dict.fromkeys(classes)) or scorable
-    if not {name.casefold() for name in classes} & {name.casefold() for name in trained}:
+    if not share_a_class(classes, trained):
         raise DatasetError(
             f"The training data ({', '.join(trained)}) has none of {test}'s classes ({', '.join(classes)})."
         )

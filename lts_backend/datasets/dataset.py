@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..render.frame import UNLABELLED
+from .images import plain_name
 
 BACKGROUND = "background"
 
@@ -54,17 +55,21 @@ class Dataset:
 
 
 def class_lookup(source: Sequence[str], target: Sequence[str]) -> np.ndarray:
-    """A table that turns a mask of `source` classes into one of `target` classes, matching names in any letter case.
+    """A table that turns a mask of `source` classes into one of `target` classes, matching names by `plain_name`.
 
     A class that the target lacks is its background if it has one, and otherwise unlabelled.
     """
-    indices = {name.casefold(): index for index, name in enumerate(target)}
+    indices = {plain_name(name): index for index, name in enumerate(target)}
     table = np.full(256, UNLABELLED, dtype=np.uint8)
-    table[: len(source)] = [indices.get(name.casefold(), indices.get(BACKGROUND, UNLABELLED)) for name in source]
+    table[: len(source)] = [indices.get(plain_name(name), indices.get(BACKGROUND, UNLABELLED)) for name in source]
     return table
+
+
+def share_a_class(some: Sequence[str], others: Sequence[str]) -> bool:
+    return not set(map(plain_name, some)).isdisjoint(map(plain_name, others))
 
 
 def absent_from(classes: Sequence[str], wanted: Sequence[str]) -> list[str]:
     """Those of `wanted` that `classes` cannot supply."""
-    supplied = {BACKGROUND, *(name.casefold() for name in classes)}
-    return [name for name in wanted if name.casefold() not in supplied]
+    supplied = {BACKGROUND, *(plain_name(name) for name in classes)}
+    return [name for name in wanted if plain_name(name) not in supplied]

@@ -23,7 +23,7 @@ def read(folder: Path) -> Dataset | None:
     if images is None or masks is None:
         return None
     names = _read_names(folder)
-    classes = tuple(name for name in names if name.casefold() != _VOID)
+    classes = tuple(name for name in names if plain_name(name) != _VOID)
     values = np.full(256, -1)
     values[: len(names)] = [classes.index(name) if name in classes else UNLABELLED for name in names]
     values[UNLABELLED] = UNLABELLED
@@ -70,7 +70,7 @@ def _read_names(folder: Path) -> list[str]:
         raise DatasetError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
     if not 0 < len(names) <= UNLABELLED or not all(name.isprintable() for name in names):
         raise DatasetError(f"{path}: expected 1 to {UNLABELLED} class names, one a line")
-    folded = [name.casefold() for name in names]
+    folded = [plain_name(name) for name in names]
     if twice := [name for name in folded if name != _VOID and folded.count(name) > 1]:
         raise DatasetError(f"{path}: '{twice[0]}' is listed twice")
     return names

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .. import yamlfile
-from ..datasets.dataset import Dataset, Example, absent_from
+from ..datasets.dataset import Dataset, Example, absent_from, share_a_class
 from ..datasets.formats import read_dataset
 from ..datasets.groups import evenly_spread
 from ..errors import DatasetError, LtsError
@@ -66,7 +66,7 @@ def load_experiment(path: str | Path) -> Experiment:
         classes = tuple(dict.fromkeys(each.text(classes, "real class") for each in fields["classes"].items()))
         if not classes:
             fields["classes"].fail("list at least one class, or remove this line to use them all")
-    if classes and not {name.casefold() for name in classes} & {name.casefold() for name in grammar.classes}:
+    if classes and not share_a_class(classes, grammar.classes):
         fields["real"].fail(
             f"the photos ({', '.join(classes)}) and the grammar ({', '.join(grammar.classes)}) have no class in "
             "common. Rename the grammar's labels to match."

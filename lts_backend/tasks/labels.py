@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..datasets.dataset import BACKGROUND, Dataset, Example, class_lookup
-from ..datasets.images import image_size, resize_mask
+from ..datasets.images import image_size, plain_name, resize_mask
 from ..render.frame import UNLABELLED, Frame
 
 NO_BOXES = np.zeros((0, 5), dtype=np.float32)
@@ -28,7 +28,7 @@ class Labeller:
 
     def __init__(self, task: str, classes: Sequence[str]) -> None:
         self._task, self._classes = task, classes
-        self._indices = {name.casefold(): index for index, name in enumerate(classes)}
+        self._indices = {plain_name(name): index for index, name in enumerate(classes)}
 
     def of_example(self, dataset: Dataset, example: Example, size: tuple[int, int] | None = None) -> Labels:
         """At the image's own size, unless given another."""
@@ -59,7 +59,7 @@ class Labeller:
         self, things: list[tuple[int, str, np.ndarray]], size: tuple[int, int], instances: np.ndarray | None
     ) -> Labels:
         """Boxes come largest first. That one is the image's class, and smaller ones are painted over it."""
-        clipped = [(number, self._indices.get(label.casefold()), box.clip(0, 1)) for number, label, box in things]
+        clipped = [(number, self._indices.get(plain_name(label)), box.clip(0, 1)) for number, label, box in things]
         kept = [thing for thing in clipped if thing[1] is not None and (thing[2][2:] > thing[2][:2]).all()]
         kept.sort(key=lambda thing: -np.prod(thing[2][2:] - thing[2][:2]))
         boxes = np.array([(index, *box) for _, index, box in kept], dtype=np.float32).reshape(-1, 5)

@@ -10,6 +10,7 @@ from PIL import Image
 from scenes import mask_folder
 
 import lts_backend as lts
+from lts_backend.datasets.dataset import absent_from, class_lookup
 from lts_backend.datasets.formats import read_dataset
 from lts_backend.datasets.groups import group_photos
 from lts_backend.datasets.images import image_size, read_photo
@@ -59,6 +60,12 @@ def test_a_bad_mask_is_named(tmp_path, mask, message):
         Image.fromarray(mask.astype(np.uint8)).save(path)
     with pytest.raises(DatasetError, match=rf"2\.png: .*{message}"):
         lts.inspect(tmp_path)
+
+
+def test_classes_match_however_their_accents_were_saved():
+    grammars, photos = [unicodedata.normalize("NFD", "Chaussée")], ["ciel", "chaussée"]
+    assert class_lookup(grammars, photos)[0] == 1
+    assert absent_from(grammars, photos) == ["ciel"]
 
 
 def test_inspect_counts_and_says_what_it_left_out(tmp_path):

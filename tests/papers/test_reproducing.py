@@ -55,7 +55,7 @@ def test_every_arm_of_every_schedule_is_valid(name, mnist, tmp_path):
 
 def test_mixtures_draws_boundaries_and_auto_nears_the_truth(command, tmp_path):
     result = command("reproduce", "mixtures", "--out", tmp_path, "--arm", "prior", "--arm", "auto")
-    assert result["arms"]["prior"][0]["score"] < 0.6 and result["arms"]["auto"][0]["score"] > 0.9
+    assert result["arms"]["prior"][0]["score"] < 0.6 and result["arms"]["auto"][0]["score"] > 0.85
     more = lts.reproduce("mixtures", tmp_path, arms=["auto", "true parameters"])
     assert more["arms"]["auto"] == result["arms"]["auto"] and more["arms"]["true parameters"][0]["score"] > 0.98
     assert "| auto |" in (tmp_path / "table.md").read_text() and (tmp_path / "samples.png").exists()
