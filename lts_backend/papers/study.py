@@ -67,6 +67,6 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
 def edited(text: str, edits: Mapping[str, str] | None) -> str:
     for old, new in (edits or {}).items():
         if old not in text:
-            raise ValueError(f"the template no longer holds '{old}'")
+            raise ValueError(f"the template does not contain '{old}'")
         text = text.replace(old, new)
     return text

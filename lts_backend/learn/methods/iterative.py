@@ -11,7 +11,7 @@ from ...grammar.schema import Policy
 from ...grammar.transformer import Transformer
 from ...tasks.labels import Sample
 from ...tasks.networks.model import Model, seeded
-from ..checkpoint import Arrays
+from ..checkpoint import Arrays, prefixed, under
 from ..guard import PRIOR, Candidate
 from ..observations import samples
 from ..requests import Request, Update
@@ -71,10 +71,10 @@ class Iterative(Method):
 
     def state(self) -> Arrays:
         weights = self._warm.state_dict() if self._warm else {}
-        return {f"model/{key}": each.cpu().numpy() for key, each in weights.items()}
+        return prefixed("model", {key: each.cpu().numpy() for key, each in weights.items()})
 
     def restore(self, state: Arrays) -> None:
-        weights = {key[6:]: torch.tensor(np.array(each)) for key, each in state.items() if key.startswith("model/")}
+        weights = {key: torch.tensor(np.array(each)) for key, each in under("model", state).items()}
         if weights and self.target.trainer:
             self._warm = self.target.trainer.untrained(self.target.learning[self.target.reads].shape[-1], self.seed)
             self._warm.load_state_dict(weights)

@@ -23,7 +23,7 @@ class Lts(Iterative):
 
     def __init__(self, *given: Any) -> None:
         super().__init__(*given)
-        self._priors = {name: self.grammar.prior[name] for name in self.grammar.learnable}
+        self._priors = self.grammar.learnable_prior
         priors = self._priors.values()
         self._units = np.concatenate([_units(each) for each in priors])
         self._bounds = np.hstack([_bounds(each) for each in priors]) / self._units
