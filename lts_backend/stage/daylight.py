@@ -30,8 +30,12 @@ class Sky:
         shading.node("OutputWorld", {"Surface": background.outputs[0]})
         # So even a sky gains nothing from an importance map, which would be rebuilt for every scene.
         world.cycles.sampling_method = "NONE"
+        self._shown: Shape | None = None
 
-    def set(self, sky: Shape, drift: float) -> None:
+    def set(self, sky: Shape) -> None:
+        if sky == self._shown:  # setting a socket compiles the shader again
+            return
+        self._shown, drift = sky, 1000 * (sky.clouds + sky.brightness)
         for node, values in (
             (self._zenith, linear(sky.zenith)),
             (self._horizon, linear(sky.horizon)),

@@ -14,7 +14,7 @@ from .models import CAMERA, MODELS, SKY, SUN, MeshKey, build_mesh, mesh_key, sha
 from .models.mesh import Mesh
 from .shading import linear
 
-_MAX_MESHES = 600
+_KEPT_MESHES, _STALE_MESHES = 600, 50
 
 
 class Actor(NamedTuple):
@@ -52,7 +52,7 @@ class Stage:
         if not lit:
             return
         sky = shape_of(SKY, next((node["attributes"] for node in nodes if node["asset"] == SKY), {}))
-        self._sky.set(sky, drift=1000 * (sky.clouds + sky.brightness))
+        self._sky.set(sky)
         self._light([shape_of(SUN, node["attributes"]) for node in nodes if node["asset"] == SUN])
         for actor in self.actors:
             dress(actor.thing, actor.mesh.materials, actor.node["materials"], sky.wetness)
@@ -82,8 +82,11 @@ class Stage:
             self.actors.append(Actor(node, thing, mesh, matrix))
         spare = self._things[len(nodes) :]
         del self._things[len(nodes) :]
-        stale = list(self._meshes)[: -max(_MAX_MESHES, len(nodes))]
-        bpy.data.batch_remove([*spare, *(self._meshes.pop(key)[0] for key in stale)])
+        # Removing costs as much for one as for many, and grows with the size of the file.
+        kept = max(_KEPT_MESHES, len(nodes))
+        stale = list(self._meshes)[:-kept] if len(self._meshes) > kept + _STALE_MESHES else []
+        if spare or stale:
+            bpy.data.batch_remove([*spare, *(self._meshes.pop(key)[0] for key in stale)])
 
     def _new_mesh(self, key: MeshKey) -> tuple[Any, Mesh]:
         mesh, data = build_mesh(key), bpy.data.meshes.new(key.asset.replace("builtin:", "lts "))
