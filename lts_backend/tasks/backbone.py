@@ -14,6 +14,12 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _BATCH = 8
 
 
+def half_precision() -> torch.autocast:
+    """Only where the hardware has bfloat16. Emulating it is far slower than full precision."""
+    native = torch.cuda.is_bf16_supported(False) if DEVICE.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=native)
+
+
 def pretrained(name: str, **options: Any) -> Any:
     """A timm model with its weights."""
     if ":" in name or not timm.is_model(name):

@@ -10,12 +10,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import adaptive_avg_pool2d
 
-from ..backbone import DEVICE, pretrained
+from ..backbone import DEVICE, half_precision, pretrained
 from ..labels import Sample
 from ..task import Task
 from .model import Network, image_batches
 
 _HIDDEN = 128
+_JITTER = 2  # pixels
 _CELLS_A_STEP = 1024
 _PIXELS_A_STEP, _FEWEST_IMAGES = 64 * 32 * 32, 4
 
@@ -102,13 +103,16 @@ class Convolutional(CellModel):
         self.trunk = trunk.to(memory_format=torch.channels_last)
 
     def forward(self, images: Tensor) -> Tensor:
-        features = self.trunk((images.permute(0, 3, 1, 2) - 114.0) / 58)  # about ImageNet's mean and deviation
-        return self.head(self._cells(features.permute(0, 2, 3, 1)))
+        with half_precision():
+            features = self.trunk((images.permute(0, 3, 1, 2) - 114.0) / 58)  # about ImageNet's mean and deviation
+        return self.head(self._cells(features.permute(0, 2, 3, 1).float()))
 
     def _losses(self, samples: Sequence[Sample], steps: int) -> Iterator[Tensor]:
         targets, frequencies = self._targets(samples)
         for batch in image_batches(samples, _images_a_step(samples), steps):
             images = torch.from_numpy(np.array([samples[index].inputs for index in batch])).to(DEVICE)
+            if self.task.whole_image:  # its label does not move with it
+                images = images.roll(torch.randint(-_JITTER, _JITTER + 1, (2,)).tolist(), (1, 2))
             wanted = torch.from_numpy(np.concatenate([targets[index] for index in batch])).to(DEVICE)
             yield self.task.loss(self(images).flatten(0, 2), wanted, frequencies)
 
@@ -120,12 +124,14 @@ class Small(Convolutional):
     """A few convolutions, from scratch."""
 
     steps, rate = 1500, 5e-3
-    layers: ClassVar[tuple[tuple[int, int], ...]] = ((16, 1), (32, 2), (32, 1), (64, 2), (64, 1), (64, 2))
+    # Each one's channels, kernel and stride.
+    layers: ClassVar[tuple[tuple[int, int, int], ...]] = ((32, 5, 2), (32, 3, 1), (64, 3, 2), (64, 3, 1), (64, 3, 2))
 
     def __init__(self, task: Task, channels: int) -> None:
         trunk = nn.Sequential()
-        for width, stride in self.layers:
-            trunk.extend([nn.Conv2d(channels, width, 3, stride, 1, bias=False), nn.BatchNorm2d(width), nn.ReLU()])
+        for width, kernel, stride in self.layers:
+            convolution = nn.Conv2d(channels, width, kernel, stride, kernel // 2, bias=False)
+            trunk.extend([convolution, nn.BatchNorm2d(width), nn.ReLU()])
             channels = width
         super().__init__(task, trunk, channels)
 
@@ -133,7 +139,7 @@ class Small(Convolutional):
 class Local(Small):
     """Each cell sees 21 pixels a side: a quarter of the aerial template's."""
 
-    stride, dropout, layers = 4, 0.0, Small.layers[:5]
+    stride, dropout, layers = 4, 0.0, Small.layers[:4]
 
 
 class ResNet50(Convolutional):

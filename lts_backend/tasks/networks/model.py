@@ -67,7 +67,7 @@ class Network(Model):
 
     def _descend(self, samples: Sequence[Sample], steps: int, fresh: bool, progress: Progress) -> None:
         self.train()
-        optimiser = torch.optim.AdamW(self.parameters(), self.rate * _TUNING_RATE, weight_decay=self.decay)
+        optimiser = torch.optim.AdamW(self.parameters(), self.rate * _TUNING_RATE, weight_decay=self.decay, fused=True)
         rates = _one_cycle(steps) if fresh else np.full(steps, _TUNING_RATE)
         for step, (rate, loss) in enumerate(zip(rates.tolist(), self._losses(samples, steps), strict=True)):
             progress(f"Training: step {step + 1:,} of {steps:,}", step / steps)
