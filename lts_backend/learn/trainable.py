@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ..grammar.graph import SceneGraph
 from ..grammar.schema import PLACEMENT, Grammar
-from ..grammar.transformer import EDGES, Encoded, Transformer, forward, kind_of
+from ..grammar.transformer import EDGES, LAYERS, Encoded, Transformer, forward, kind_of
 from ..grammar.transformer_file import weight_shapes
 from ..stage.models.model import Number
 
@@ -50,6 +50,11 @@ class Trainable:
 
     def attributes(self, encoded: Encoded) -> Tensor:
         return self.blank.attributes(self.outputs(encoded), torch.from_numpy(encoded.attributes))
+
+    def shift(self, amounts: np.ndarray) -> None:
+        """Add to every node's scaled attributes."""
+        first = len(self.blank.kinds)
+        self.weights[f"{LAYERS[-1]}.bias"].data[first : first + len(amounts)] += torch.from_numpy(amounts)
 
     def frozen(self) -> Transformer:
         return replace(self.blank, weights={name: each.detach().numpy().copy() for name, each in self.weights.items()})

@@ -78,3 +78,8 @@ class Iterative(Method):
         if weights and self.target.trainer:
             self._warm = self.target.trainer.untrained(self.target.learning[self.target.reads].shape[-1], self.seed)
             self._warm.load_state_dict(weights)
+
+
+def moving_average(old: float, new: float, decay: float) -> float:
+    """`old` is NaN before the first value."""
+    return new if np.isnan(old) else decay * old + (1 - decay) * new

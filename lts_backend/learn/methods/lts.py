@@ -11,7 +11,7 @@ from ...grammar.schema import Parameter, Policy
 from ...tasks.labels import Sample
 from ..checkpoint import Arrays
 from ..requests import Update
-from .iterative import Iterative
+from .iterative import Iterative, moving_average
 
 _SCALE_DECAY = 0.9
 
@@ -70,14 +70,14 @@ class Lts(Iterative):
     def _ascend(self, noise: np.ndarray, rewards: np.ndarray, done: float) -> None:
         """Advantages are scaled by their running size, so that one step size suits any metric."""
         settings = self.settings.lts
-        self._baseline = _average(self._baseline, rewards.mean(), 1)
+        self._baseline = moving_average(self._baseline, rewards.mean(), 1)
         advantages = rewards - self._baseline
-        self._square = _average(self._square, np.square(advantages).mean(), _SCALE_DECAY)
+        self._square = moving_average(self._square, np.square(advantages).mean(), _SCALE_DECAY)
         gradient = policy_gradient(noise, advantages, settings.deviation) / (np.sqrt(self._square) + 1e-9)
         self._mean = (self._mean + settings.rate * (1 - done / 2) * settings.deviation**2 * gradient).clip(
             *self._bounds
         )
-        self._baseline = _average(self._baseline, rewards.mean(), settings.baseline_decay)
+        self._baseline = moving_average(self._baseline, rewards.mean(), settings.baseline_decay)
 
     def _policy(self, parameters: np.ndarray) -> Policy:
         ends = np.cumsum([len(each.vector) for each in self._priors.values()])
@@ -88,10 +88,6 @@ class Lts(Iterative):
 def policy_gradient(noise: np.ndarray, advantages: np.ndarray, deviation: float) -> np.ndarray:
     """Of the expected reward, with respect to the mean of a Gaussian that drew `mean + deviation * noise`."""
     return advantages @ noise / (deviation * len(noise))
-
-
-def _average(old: float, new: float, decay: float) -> float:
-    return new if np.isnan(old) else decay * old + (1 - decay) * new
 
 
 def _start(parameter: Parameter) -> np.ndarray:

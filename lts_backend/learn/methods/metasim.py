@@ -12,6 +12,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
 from ...errors import LtsError
+from ...grammar.distributions import Angle
 from ...grammar.graph import SceneGraph
 from ...grammar.place import NoRoomError, place
 from ...grammar.sampling import unplaced
@@ -22,11 +23,12 @@ from ..checkpoint import Arrays, prefixed, under
 from ..mmd import DistributionLoss
 from ..requests import Update
 from ..trainable import Trainable, blank_transformer, difference
-from .iterative import Iterative
+from .iterative import Iterative, moving_average
 
 _RECONSTRUCTED_SCENES = 256
 _ATTRIBUTE_WEIGHT = 100  # beside the cross-entropy on classes: an error of a tenth of a range is large
 _BASELINE_DECAY = 0.7
+_TURNED_SCENES = 96
 
 
 class _Part(NamedTuple):
@@ -60,7 +62,11 @@ class MetaSim(Iterative):
         own, rng = self._own, self.rng()
         schedule = own.task_loss if self.target.task else "never"
         matching_ends = 1 - own.task_share if schedule == "in turn" else 1
-        transformer = self._mutable(int(done / max(matching_ends, 1e-9) * len(own.stages)))
+        stage = min(int(done / max(matching_ends, 1e-9) * len(own.stages)), len(own.stages) - 1)
+        transformer, turning = self._mutable(stage), f"turning for stage {stage + 1}"
+        angled = any(isinstance(self._prior[name], Angle) for name in transformer.mutable)
+        if own.turns > 1 and angled and all(each["stage"] != turning for each in self.history):
+            return self._turning(turning, transformer, range(first_scene, first_scene + _TURNED_SCENES))
         matching = tasking = None
         if done < matching_ends:
             matching = self._matching(transformer, range(first_scene, first_scene + own.batch), rng)
@@ -173,6 +179,26 @@ class MetaSim(Iterative):
 
         return _Part(self._some(centres) + nudged, loss)
 
+    def _turning(self, name: str, transformer: Transformer, scenes: range) -> Update:
+        """Not in the paper. Descent stops at a pose that only resembles the photos', such as upside down."""
+        drawn = self._transformed(transformer, scenes)
+        together = batched([encoded for _, encoded, _ in drawn])
+        angles = (together.wraps | (together.sources < 0)).all(axis=0) & together.wraps.any(axis=0)
+        shifts = np.outer(np.arange(self._own.turns) / self._own.turns, angles)
+        tried = [
+            [self._placed(transformer, graph, attributes.detach().numpy() + shift) for graph, _, attributes in drawn]
+            for shift in shifts
+        ]
+        # Each turn is judged on the same scenes.
+        graphs = self._some([graph for turned in zip(*tried, strict=True) if all(turned) for graph in turned])
+
+        def learn(images: np.ndarray, _: list[Sample]) -> float:
+            losses = [self._distribution_loss(images[turn :: len(shifts)])[0] for turn in range(len(shifts))]
+            self._network.shift(shifts[np.argmin(losses)])
+            return min(losses)
+
+        return Update(name, graphs, (), learn)
+
     def _tasking(self, transformer: Transformer, scenes: range, rng: np.random.Generator) -> _Part:
         """REINFORCE, on attributes drawn round the decoder's and the score of a task model tuned on those scenes."""
         graphs, log_prob = [], torch.zeros(())
@@ -184,8 +210,8 @@ class MetaSim(Iterative):
 
         def loss(samples: list[Sample]) -> tuple[Tensor, float]:
             reward = self.reward(self.warm_model, samples, self._own.task_epochs, int(rng.integers(2**31)))
-            baseline = reward if np.isnan(self._baseline) else self._baseline
-            self._baseline = _BASELINE_DECAY * baseline + (1 - _BASELINE_DECAY) * reward
+            baseline = moving_average(self._baseline, reward, 1)
+            self._baseline = moving_average(baseline, reward, _BASELINE_DECAY)
             return -(reward - baseline) * log_prob, reward
 
         return _Part(self._some(graphs), loss)
