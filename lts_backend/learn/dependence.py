@@ -4,7 +4,7 @@ Well rewarded scenes are the examples. Shuffling each parameter's draws between 
 again, and the transformer learns to turn the shuffled scenes back into such examples, by the energy score.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from math import tau
 
 import numpy as np
@@ -23,19 +23,20 @@ _FEWEST_SCENES = 15  # to check on
 
 
 def learn_dependence(
-    grammar: Grammar, graphs: Sequence[SceneGraph], weights: np.ndarray, rewards: np.ndarray, seed: int
+    grammar: Grammar, graphs: Iterable[SceneGraph], weights: np.ndarray, rewards: np.ndarray, seed: int
 ) -> Transformer | None:
     """`weights` let the scenes stand for the policy that the transformer will follow. Rewards are not negative.
 
     None unless it describes rewarded scenes that it did not train on clearly better than any independent draws do.
     """
-    blank, rng = blank_transformer(grammar, graphs, residual=True), np.random.default_rng(seed)
-    if not blank.mutable:
-        return None
-    scenes = [blank.encode(graph.nodes, grammar.learnable_prior) for graph in graphs]
-    checked, shares = round(_CHECKED_SHARE * len(scenes)), rewards + 1e-12
+    checked, shares = round(_CHECKED_SHARE * len(rewards)), rewards + 1e-12
     if effective_size(shares[:checked]) < _FEWEST_SCENES:
         return None
+    drawn, rng = list(graphs), np.random.default_rng(seed)
+    blank = blank_transformer(grammar, drawn, residual=True)
+    if not blank.mutable:
+        return None
+    scenes = [blank.encode(graph.nodes, grammar.learnable_prior) for graph in drawn]
     pools, independent = (_pools(scenes, each) for each in (weights, shares))
     network = Trainable(blank, _HIDDEN, seed)
     optimiser = torch.optim.Adam(network.weights.values(), _RATE)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grammar.distributions import Distribution
+from ...grammar.distributions import Choice, Distribution
 from ...grammar.sampling import sample
 from ...grammar.schema import Policy
 from ...grammar.transformer import Transformer
@@ -103,10 +103,9 @@ class Auto(Method):
         pulls = {name: _pull(surveyed[name], wide, prior[name]) for name, wide in self._narrow.items()}
         # Where photos lie beyond one prior's reach, the other narrow ones stay wide unless the votes bore them out.
         beyond = min(pulls.values(), default=1) < _SHUNNED
-        return {
-            **self._vote(self.batches[0]),
-            **{name: surveyed[name] for name in pulls if beyond and pulls[name] <= 1},
-        }
+        # A choice always goes on from the survey: no common option leads the votes towards a rare one.
+        opened = (name for name in pulls if isinstance(prior[name], Choice) or (beyond and pulls[name] <= 1))
+        return {**self._vote(self.batches[0]), **{name: surveyed[name] for name in opened}}
 
     def _vote(self, batch: Batch) -> Policy:
         return vote(batch, self.target.learning, self.grammar.learnable, self._located)
@@ -128,10 +127,10 @@ class Auto(Method):
     def _transformer(self) -> Transformer | None:
         batches, seen, weights = self._reusable()
         drawn = [(batch.request.grammar(self.grammar), batch.scenes) for batch in batches]
-        graphs = [sample(grammar, self.seed, index) for grammar, scenes in drawn for index in scenes]
+        scenes = [(grammar, self.seed, index) for grammar, indices in drawn for index in indices]
         rewards = scene_votes(seen, self.target.learning, weights + 1e-12)
-        order = self.rng().permutation(len(graphs))
-        shuffled = [graphs[index] for index in order]
+        order = self.rng().permutation(len(scenes))
+        shuffled = (sample(*scenes[index]) for index in order)
         return learn_dependence(self.grammar, shuffled, weights[order] + 1e-12, rewards[order], self.seed)
 
 
