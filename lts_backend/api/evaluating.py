@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..datasets.dataset import Dataset, Example, absent_from, share_a_class
 from ..datasets.formats import read_dataset
-from ..datasets.groups import evenly_spread, group_photos
+from ..datasets.groups import evenly_spread
 from ..datasets.images import image_size, read_photo
 from ..errors import DatasetError, LtsError, unknown
 from ..progress import Progress, part, silent
@@ -61,7 +59,7 @@ def evaluate(
     per_class = trainer.task.per_class(tallies.sum(axis=0))
     if not per_class:
         raise DatasetError(f"{test}: nothing is labelled")
-    groups = np.arange(len(tallies)) if target.rendered else group_photos([each.image for each in target.examples])
+    groups = target.groups(target.examples)
     return {
         "task": task,
         "metric": trainer.task.metric_name,

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -10,13 +9,11 @@ from typing import Any
 from .. import yamlfile
 from ..datasets.dataset import Dataset, absent_from
 from ..datasets.formats import read_dataset
-from ..datasets.groups import evenly_spread
-from ..datasets.images import image_size
 from ..datasets.mnist import read_mnist
 from ..errors import LtsError, OutputError, unknown
 from ..files import atomic, reference
 from ..grammar.reader import load_grammar
-from ..learn.experiment import MOST_PHOTOS, check_real
+from ..learn.experiment import check_real
 from .arguments import fitted_size
 from .digits import digit_stacks, mnist_folder
 
@@ -79,6 +76,5 @@ def with_setting(text: str, key: str, value: Any) -> str:
 
 
 def _usual_size(dataset: Dataset) -> list[int]:
-    chosen = evenly_spread(len(dataset.examples), MOST_PHOTOS)
-    size = Counter(image_size(dataset.examples[index].image) for index in chosen).most_common(1)[0][0]
+    size = dataset.usual_size()
     return list(fitted_size(size, min(max(size), _LONGEST_SIDE)))

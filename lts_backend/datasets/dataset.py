@@ -1,5 +1,6 @@
 """The one in-memory form of a dataset. Pixels stay on disk until asked for."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..render.frame import UNLABELLED
-from .images import plain_name
+from .groups import evenly_spread, group_photos
+from .images import image_size, plain_name
 
 BACKGROUND = "background"
+_SIZES_READ = 250
 
 
 class Thing(NamedTuple):
@@ -45,6 +48,14 @@ class Dataset:
     @property
     def natural_task(self) -> str:
         return "detect" if self.has_boxes and not self.mask_classes else "segment"
+
+    def groups(self, examples: Sequence[Example]) -> np.ndarray:
+        """A number for each, which those that are too alike to count as separate evidence share."""
+        return np.arange(len(examples)) if self.rendered else group_photos([each.image for each in examples])
+
+    def usual_size(self) -> tuple[int, int]:
+        chosen = evenly_spread(len(self.examples), _SIZES_READ)
+        return Counter(image_size(self.examples[index].image) for index in chosen).most_common(1)[0][0]
 
     def classes_for(self, task: str) -> tuple[str, ...]:
         """Those that it has the labels for."""

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from ..datasets.groups import group_photos
 from ..datasets.images import read_photo
 from ..errors import DatasetError
 from ..render.frame import UNLABELLED
@@ -43,7 +42,7 @@ class Target:
 def load_target(experiment: Experiment, backbone: Backbone) -> Target:
     real, classes, examples = experiment.real, experiment.classes, experiment.examples
     photos = [example.image for example in examples]
-    groups = np.arange(len(photos)) if real.rendered else group_photos(photos)
+    groups = real.groups(examples)
     if groups.max() == 0:
         raise DatasetError(f"{real.folder}: all the photos are near copies of one, so none can be held out")
     out = held_out(groups)

@@ -95,7 +95,7 @@ class Rendered:
         text = edited(template_text(arm["template"], "grammar.yaml"), arm["edits"])
         size = arm["size"]
         if self.real:
-            size = fitted_size(image_size(read_dataset(self.real[0]).examples[0].image), max(size))
+            size = fitted_size(read_dataset(self.real[0]).usual_size(), max(size))
         return with_setting(text, "size", list(size))
 
     def _generate(self, grammar: Grammar | Path, count: int, out: Path, seed: int, progress: Progress) -> None:
