@@ -16,13 +16,14 @@ highlight: car
 experiment:
   task: segment
   network: local
-  steps: 300
+  steps: 200
   backbone: resnet18.a1_in1k
-  metasim: {batch: 4}
+  metasim: {batch: 4, task_share: 0.1}
 arms:
   prior: {}
-  metasim: {method: metasim, budget: 5000}
+  metasim: {method: metasim, budget: 4000}
   auto: {method: auto, budget: 2000}
+  auto at a tenth: {method: auto, budget: 400}
   true parameters: {source: truth}
 paper:
   budget: 24h

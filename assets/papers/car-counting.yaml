@@ -11,29 +11,29 @@ hidden:
   road.junction: {weights: [1, 4]}
   pavement/house.count: {poisson: 4}
 photos: 250
-train: [1000]
+train: [800]
 test: 500
 steps: 1000
-budget: 3000
+budget: 2000
 experiment:
   task: count
   classes: [hatchback, saloon, suv, van, lorry]
   network: small
-  steps: 300
+  steps: 200
   backbone: resnet18.a1_in1k
-  lts: {k: 4, m: 16, epochs: 2}
+  lts: {k: 4, m: 16, epochs: 6, deviation: 1, rate: 0.8}
 arms:
-  prior: {train: [250, 1000]}
+  prior: {train: [200, 800]}
   lts: {method: lts}
   "lts, M = 4": {method: lts, experiment: {lts: {m: 4}}}
   "lts, M = 64": {method: lts, experiment: {lts: {m: 64}}}
-  auto: {method: auto, train: [250, 1000]}
+  auto: {method: auto, train: [200, 800]}
   adversarial prior:
     # Hardly any cars, and only the weather that is rare in the target.
     edits: &adversarial {"poisson: 0.8": "poisson: 0.05", "weights: [1, 1, 1, 1]": "weights: [50, 1, 1, 1]"}
   adversarial lts: {method: lts, edits: *adversarial}
   adversarial auto: {method: auto, edits: *adversarial}
-  true parameters: {source: truth, train: [250, 1000]}
+  true parameters: {source: truth, train: [200, 800]}
 paper:
   size: [448, 256]
   budget: 240h

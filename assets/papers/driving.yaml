@@ -11,9 +11,9 @@ hidden:
   street_tree.distance: {beta: [2, 6]}
   pedestrian.distance: {beta: [2, 6]}
 photos: 100
-train: [300]
+train: [250]
 test: 150
-budget: 3m
+budget: 1500
 experiment:
   task: detect
   classes: [car]

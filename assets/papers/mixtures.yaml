@@ -14,7 +14,7 @@ experiment:
 arms:
   prior: {}
   lts: {method: lts, budget: 100000}
-  lts at auto's cost: {method: lts, budget: 4000}
-  auto: {method: auto, budget: 4000}
+  lts at auto's cost: {method: lts, budget: 9000}
+  auto: {method: auto, budget: 9000}
   true parameters: {source: truth}
 paper: {budget: 400000}

@@ -7,19 +7,24 @@ hidden:
   digit.x: {normal: [-16, 0.7]}
   digit.y: {normal: [-16, 0.7]}
 photos: 250
-train: [12000]
+train: [8000]
 test: 9000
-steps: 3000
+steps: 5000
 experiment:
   task: classify
   network: small
   steps: 100
   backbone: resnet18.a1_in1k
-  metasim: {task_scenes: 64, task_share: 0.1}
+  metasim: {task_scenes: 64, task_share: 0.05}
 arms:
   prior: {}
-  metasim: {method: metasim, budget: 8000}
+  metasim:
+    method: metasim
+    budget: 8000
+    experiment: {metasim: {turns: 6, stages: [[digit.x, digit.y], ["*"], ["*"]], batch: 12, rate: 0.0012}}
+  metasim without turns: {method: metasim, budget: 8000}
   auto: {method: auto, budget: 2000}
+  auto at a tenth: {method: auto, budget: 800}
   true parameters: {source: truth}
 paper:
   budget: 24h

@@ -16,7 +16,7 @@ photos: 80
 train: [200]
 test: 100
 highlight: car
-budget: 3m
+budget: 1200
 experiment:
   task: segment
   lts: {k: 4, m: 4}

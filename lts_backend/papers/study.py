@@ -13,7 +13,7 @@ from ..yamlfile import Field
 NAMES = ("mixtures", "car-counting", "segmentation", "mnist-rotation", "mnist-translation", "aerial", "driving")
 SCHEDULES = ("laptop", "paper", "smoke")
 # Searches use their arm's seed. These keep every other set of scenes apart from them, and from each other.
-PHOTOS_SEED, TEST_SEED, TRAINING_SEED = 1000, 1001, 2000
+PHOTOS_SEED, TEST_SEED, TRAINING_SEED = 1002, 1003, 2000
 # Only shows that everything runs.
 _SMOKE = {
     "photos": 10,
