@@ -15,13 +15,13 @@ experiment:
   metasim: {task_scenes: 64, task_share: 0.05}
 arms:
   prior: {}
-  metasim:
+  metasim: {method: metasim, budget: 8000}
+  metasim with a survey:
     method: metasim
-    budget: 6000
-    experiment: {metasim: {turns: 6, stages: [["*"], ["*"]], batch: 12, rate: 0.0012}}
-  metasim without turns: {method: metasim, budget: 6000}
+    budget: 8000
+    experiment: {metasim: {survey: 6, stages: [[digit.yaw], [digit.yaw]], batch: 12, rate: 0.0012}}
   auto: {method: auto, budget: 2000}
-  auto at a tenth: {method: auto, budget: 600}
+  auto at a tenth: {method: auto, budget: 800}
   true parameters: {source: truth}
 paper:
   budget: 24h

@@ -50,7 +50,7 @@ class MetaSimSettings:
     step: float = _number(0.03, 1e-4, 0.5)  # of a finite difference, as a share of the attribute's range
     differences: int = _whole(4, 1, 1000)  # attributes of each scene that an update differences, at most
     resize: bool = _setting(False, Field.flag)  # to Inception's 299x299
-    turns: int = _whole(1, 1, 36)  # of the angles, tried before each stage
+    survey: int = _whole(1, 1, 36)  # shifts of each of a stage's attributes to try before it
     task_loss: str = _setting("in turn", lambda given: given.text(("in turn", "jointly", "never")))
     task_share: float = _number(0.2, 0, 1)  # of the updates' budget, in turn
     task_scenes: int = _whole(32, 2, 5000)

@@ -109,9 +109,9 @@ def test_a_bad_setting_is_named(toy_experiment, line, message):
         lts.check(path)
 
 
-def test_metasim_with_turns_finds_a_pose_that_is_upside_down(tmp_path):
+def test_metasim_with_a_survey_finds_a_pose_that_is_upside_down(tmp_path):
     settings = "task: detect\nclasses: [arrow]\nsteps: 10\nguard: false\n"
-    settings += "metasim: {turns: 2, updates: 2, reconstruction_steps: 150, task_loss: jointly, task_scenes: 4}"
+    settings += "metasim: {survey: 2, updates: 2, reconstruction_steps: 150, task_loss: jointly, task_scenes: 4}"
     path = experiment(tmp_path, "yaw: {angle: [0, 5]}", "yaw: {angle: [170, 5]}", settings, photos=20)
     (yaws,) = drawn(lts.learn_grammar(path, tmp_path / "run", method="metasim", budget=400), "yaw")
     assert np.median(np.abs(yaws % 360 - 170)) < 25

@@ -1,6 +1,6 @@
 """Meta-Sim (Kar et al., ICCV 2019): a Distribution Transformer, trained by reconstruction, MMD and a task loss."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -12,7 +12,6 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
 from ...errors import LtsError
-from ...grammar.distributions import Angle
 from ...grammar.graph import SceneGraph
 from ...grammar.place import NoRoomError, place
 from ...grammar.sampling import unplaced
@@ -28,7 +27,7 @@ from .iterative import Iterative, moving_average
 _RECONSTRUCTED_SCENES = 256
 _ATTRIBUTE_WEIGHT = 100  # beside the cross-entropy on classes: an error of a tenth of a range is large
 _BASELINE_DECAY = 0.7
-_TURNED_SCENES = 96
+_SURVEY_RENDERS, _MOST_SHIFTS = 600, 64
 
 
 class _Part(NamedTuple):
@@ -63,10 +62,9 @@ class MetaSim(Iterative):
         schedule = own.task_loss if self.target.task else "never"
         matching_ends = 1 - own.task_share if schedule == "in turn" else 1
         stage = min(int(done / max(matching_ends, 1e-9) * len(own.stages)), len(own.stages) - 1)
-        transformer, turning = self._mutable(stage), f"turning for stage {stage + 1}"
-        angled = any(isinstance(self._prior[name], Angle) for name in transformer.mutable)
-        if own.turns > 1 and angled and all(each["stage"] != turning for each in self.history):
-            return self._turning(turning, transformer, range(first_scene, first_scene + _TURNED_SCENES))
+        transformer, survey = self._mutable(stage), f"survey {stage + 1}"
+        if own.survey > 1 and all(each["stage"] != survey for each in self.history):
+            return self._surveying(survey, stage, first_scene, rng)
         matching = tasking = None
         if done < matching_ends:
             matching = self._matching(transformer, range(first_scene, first_scene + own.batch), rng)
@@ -112,7 +110,10 @@ class MetaSim(Iterative):
         return DistributionLoss(self.target.learning["images"], self._own.resize)
 
     def _mutable(self, stage: int) -> Transformer:
-        patterns, blank = [each for listed in self._own.stages[: stage + 1] for each in listed], self._network.blank
+        return self._matched([each for listed in self._own.stages[: stage + 1] for each in listed])
+
+    def _matched(self, patterns: Sequence[str]) -> Transformer:
+        blank = self._network.blank
         return replace(blank, mutable=tuple(n for n in blank.mutable if any(fnmatchcase(n, each) for each in patterns)))
 
     def _reconstruct(self) -> None:
@@ -179,25 +180,27 @@ class MetaSim(Iterative):
 
         return _Part(self._some(centres) + nudged, loss)
 
-    def _turning(self, name: str, transformer: Transformer, scenes: range) -> Update:
+    def _surveying(self, name: str, stage: int, first_scene: int, rng: np.random.Generator) -> Update:
         """Not in the paper. Descent stops at a pose that only resembles the photos', such as upside down."""
-        drawn = self._transformed(transformer, scenes)
-        together = batched([encoded for _, encoded, _ in drawn])
-        angles = (together.wraps | (together.sources < 0)).all(axis=0) & together.wraps.any(axis=0)
-        shifts = np.outer(np.arange(self._own.turns) / self._own.turns, angles)
+        transformer, steps = self._mutable(stage), self._own.survey
+        surveyed = self._matched(self._own.stages[stage])
+        slots = (batched([surveyed.encode(graph.nodes, self._prior) for graph in self._scenes]).sources >= 0).any(axis=0)
+        drawn = rng.integers(steps, size=(_SURVEY_RENDERS, len(slots))) * slots
+        grid = list(dict.fromkeys([(0,) * len(slots), *map(tuple, drawn.tolist())]))[:_MOST_SHIFTS]
+        shifts = (np.array(grid) / steps + 0.5) % 1 - 0.5
+        scenes = self._transformed(transformer, range(first_scene, first_scene + _SURVEY_RENDERS // len(shifts)))
         tried = [
-            [self._placed(transformer, graph, attributes.detach().numpy() + shift) for graph, _, attributes in drawn]
+            [placed for graph, _, each in scenes if (placed := self._placed(transformer, graph, each.detach().numpy() + shift))]
             for shift in shifts
         ]
-        # Each turn is judged on the same scenes.
-        graphs = self._some([graph for turned in zip(*tried, strict=True) if all(turned) for graph in turned])
 
         def learn(images: np.ndarray, _: list[Sample]) -> float:
-            losses = [self._distribution_loss(images[turn :: len(shifts)])[0] for turn in range(len(shifts))]
+            parts = np.split(images, np.cumsum(list(map(len, tried)))[:-1])
+            losses = [self._distribution_loss(part)[0] if len(part) else np.inf for part in parts]
             self._network.shift(shifts[np.argmin(losses)])
             return min(losses)
 
-        return Update(name, graphs, (), learn)
+        return Update(name, self._some([graph for graphs in tried for graph in graphs]), (), learn)
 
     def _tasking(self, transformer: Transformer, scenes: range, rng: np.random.Generator) -> _Part:
         """REINFORCE, on attributes drawn round the decoder's and the score of a task model tuned on those scenes."""
