@@ -17,17 +17,20 @@ budget: 1500
 experiment:
   task: detect
   classes: [car]
-  metasim: {layers: [28, 18], batch: 4, differences: 3, reconstruction_steps: 600, task_loss: never, task_scenes: 16}
+  metasim: {layers: [28, 18], batch: 4, differences: 3, reconstruction_steps: 600, rate: 0.001, task_loss: never, task_scenes: 16}
 arms:
   prior: {}
   "metasim: cars":
     method: metasim
+    budget: 600
     experiment: {metasim: {stages: [&cars ["*_vehicle.*"]]}}
   "metasim: and camera":
     method: metasim
+    budget: 900
     experiment: {metasim: {stages: [*cars, &camera [camera.z]]}}
   "metasim: and context":
     method: metasim
+    budget: 1200
     experiment: {metasim: {stages: &all [*cars, *camera, ["*building.*", "*_tree.*", "pedestrian.*"]]}}
   "metasim: and task loss":
     method: metasim
