@@ -66,6 +66,10 @@ class Field:
             self.fail(unknown(kind, self.value, options))
         return str(self.value)
 
+    def name(self) -> str:
+        """Text, or a whole number that stands for it."""
+        return str(self.value) if isinstance(self.value, int) and not isinstance(self.value, bool) else self.text()
+
     def path(self) -> Path:
         """Relative to the file that names it."""
         return Path(self.file).parent / Path(self.text()).expanduser()

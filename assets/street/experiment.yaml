@@ -2,7 +2,7 @@
 format: 1
 grammar: grammar.yaml
 
-# A mask folder, a COCO folder, or photos alone.
+# Your export (COCO, YOLO, KITTI, VOC, masks or class folders), or photos alone.
 real: photos
 
 # segment, detect, count or classify

@@ -1,8 +1,10 @@
 """Checks and conversions that several commands share."""
 
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
+from ..datasets.dataset import Example
 from ..errors import LtsError
 from ..grammar.reader import load_grammar
 from ..grammar.schema import MAX_SIDE, MIN_SIDE, Grammar
@@ -37,4 +39,14 @@ def grammar_digest(grammar: Grammar) -> str:
     digest.update(transformer_bytes(grammar.transformer) if grammar.transformer else b"")
     for path in grammar.files.values():
         digest.update(Path(path).read_bytes())
+    return digest.hexdigest()
+
+
+def data_digest(examples: Sequence[Example]) -> str:
+    """Of the photos and their labels."""
+    digest = hashlib.sha256()
+    for example in examples:
+        digest.update(example.image.read_bytes() if example.image.is_file() else b"")
+        digest.update(example.read_mask().tobytes() if example.read_mask else b"")
+        digest.update(repr((example.objects, example.split)).encode())
     return digest.hexdigest()

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from .. import yamlfile
-from ..datasets.images import image_size
 from ..grammar.reader import load_grammar
 from ..grammar.sampling import sample
 from ..grammar.schema import Grammar
@@ -21,9 +20,9 @@ def check(file: str | Path) -> dict[str, Any]:
         return {"kind": "grammar", **_describe(load_grammar(file))}
     experiment = load_experiment(file)
     for example in experiment.examples:
-        image_size(example.image)
-        if example.read_mask:
-            example.read_mask()
+        experiment.real.boxes(example)
+        if experiment.real.mask_classes:
+            experiment.real.mask(example)
     return {
         "kind": "experiment",
         **_describe(experiment.grammar),

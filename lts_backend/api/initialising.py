@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from .. import yamlfile
-from ..datasets.dataset import Dataset, absent_from
-from ..datasets.formats import read_dataset
+from ..datasets.dataset import Dataset
 from ..datasets.mnist import read_mnist
+from ..datasets.names import absent_from
+from ..datasets.reading import read_dataset
 from ..errors import LtsError, OutputError, unknown
 from ..files import atomic, reference
 from ..grammar.reader import load_grammar
-from ..learn.experiment import check_real
+from ..learn.experiment import for_learning
 from .arguments import fitted_size
 from .digits import digit_stacks, mnist_folder
 
@@ -33,8 +34,7 @@ def init(
     grammar, experiment = (template_text(template, name) for name in ("grammar.yaml", "experiment.yaml"))
     task, classes, photos = str(yamlfile.parse(experiment, template).value["task"]), list[str](), 0
     if real is not None:
-        dataset = read_dataset(real)
-        check_real(dataset)
+        dataset = for_learning(read_dataset(real))
         task = dataset.natural_task if dataset.classes and not dataset.classes_for(task) else task
         classes, photos = list(dataset.classes_for(task)), len(dataset.examples)
         grammar = with_setting(grammar, "size", _usual_size(dataset))

@@ -1,6 +1,5 @@
 """`lts learn`."""
 
-import hashlib
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -12,7 +11,7 @@ from ..learn.budget import Budget
 from ..learn.experiment import Experiment, load_experiment
 from ..progress import Progress, silent
 from ..render.hardware import Hardware
-from .arguments import check_seed, grammar_digest
+from .arguments import check_seed, data_digest, grammar_digest
 
 _KEPT = ("task", "classes", "network", "steps", "backbone", "working_pixels", "guard")
 
@@ -57,20 +56,11 @@ def _settings(experiment: Experiment, method: str, seed: int) -> dict[str, Any]:
     return {
         "command": "learn",
         "grammar": grammar_digest(experiment.grammar),
-        "real data": _data_digest(experiment),
+        "real data": data_digest(experiment.examples),
+        "class map": experiment.class_map.renamed,
         **{key: getattr(experiment, key) for key in _KEPT},
         **asdict(experiment.settings),
         "method": method,
         "budget": str(experiment.budget),
         "seed": seed,
     }
-
-
-def _data_digest(experiment: Experiment) -> str:
-    """Of the photos and labels that a run reads."""
-    digest = hashlib.sha256()
-    for example in experiment.examples:
-        digest.update(example.image.read_bytes())
-        digest.update(example.read_mask().tobytes() if example.read_mask else b"")
-        digest.update(repr(example.objects).encode())
-    return digest.hexdigest()

@@ -6,6 +6,11 @@ from typing import Any
 
 Result = dict[str, Any]
 _MOST_LISTED = 10
+_COUNTS = {
+    "empty_images": "images show no class, and count as background",
+    "ignored_regions": "regions are neither trained on nor scored",
+    "augmented_copies": "images are an exporter's further copies of a photo, and stay with it",
+}
 
 
 def init(result: Result) -> list[str]:
@@ -58,6 +63,9 @@ def generate(result: Result) -> list[str]:
     return [
         f"{result['out']} holds {result['images']:,} images of {_size(result['size'])}, as {result['format']}.",
         f"Rendered {result['rendered']:,} in {result['seconds']:.0f} s with {result['renderer']}.",
+        *([f"It also holds {result['real_photos']:,} of your real photos."] if result["real_photos"] else []),
+        *_splits(result),
+        *(f"The grammar never makes '{name}'." for name in result["missing_classes"]),
     ]
 
 
@@ -80,7 +88,10 @@ def inspect(result: Result) -> list[str]:
     objects = f", {result['objects']:,} objects" if result["objects"] else ""
     return [
         f"Format: {result['format']}. {result['images']:,} images{objects}, {len(result['classes'])} classes.",
-        f"Sizes: {', '.join(list(result['sizes'])[:_MOST_LISTED])}",
+        *(["These are labels alone, with no photos."] if result["labels_only"] else []),
+        f"Sizes: {', '.join(list(result['sizes'])[:_MOST_LISTED]) or 'not stated'}",
+        *_splits(result),
+        *(f"{result[key]:,} {text}." for key, text in _COUNTS.items() if result[key]),
         *(
             f"  {name:<18} in {each['images']:,} images" + (f", {each['objects']:,} objects" if objects else "")
             for name, each in result["per_class"].items()
@@ -96,6 +107,11 @@ def doctor(result: Result) -> list[str]:
 def _score(scored: Result) -> str:
     ends = scored["interval"]
     return f"{100 * scored['score']:.1f}" + (f" (95%: {100 * ends[0]:.1f} to {100 * ends[1]:.1f})" if ends else "")
+
+
+def _splits(result: Result) -> list[str]:
+    counts = ", ".join(f"{count:,} {split}" for split, count in result["splits"].items())
+    return [f"Splits: {counts}"] if counts else []
 
 
 def _size(size: list[int]) -> str:

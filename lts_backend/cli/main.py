@@ -43,7 +43,7 @@ def demo(as_json: bool, **given: Any) -> None:
 @click.argument("folder", metavar="DIR")
 @click.option("--template", metavar="[street|aerial|digits]", default="street", show_default=True, help="Its start.")
 @click.option("--models", metavar="PATH", help="For digits: MNIST's folder. Without it, MNIST is downloaded.")
-@click.option("--real", metavar="PATH", help="Your photos: a mask folder, a COCO folder, or photos alone.")
+@click.option("--real", metavar="PATH", help="Your export, in any format that lts reads, or photos alone.")
 @options.as_json
 def init(as_json: bool, **given: Any) -> None:
     """Write a grammar and an experiment to start from."""
@@ -91,11 +91,18 @@ def learn(as_json: bool, **given: Any) -> None:
 @click.argument("grammar")
 @click.option("-n", "--count", type=int, required=True, help="Number of images.")
 @click.option("--out", metavar="DIR", required=True, help="The folder to write.")
-@click.option("--format", metavar="[coco|masks]", default="coco", show_default=True, help="The labels' format.")
+@click.option("--format", default="coco", show_default=True, help="coco, yolo, kitti, voc, masks or classes.")
 @options.size
 @click.option(
     "--quality", metavar="[draft|final]", default="final", show_default=True, help="Draft is about three times as fast."
 )
+@click.option("--class", "classes", metavar="NAME", multiple=True, help="Write this class. Repeat, in your own order.")
+@options.class_map
+@click.option("--split", metavar="SHARES", help="Of train, val and perhaps test, as 80/20 or 80/10/10.")
+@click.option("--with-real", metavar="DIR", help="Add these photos, take their classes, and validate on them alone.")
+@click.option("--polygons", is_flag=True, help="For yolo: outlines in place of boxes.")
+@click.option("--depth", is_flag=True, help="Also write depth in metres, as EXR.")
+@click.option("--normals", is_flag=True, help="Also write normals in camera axes, as EXR.")
 @click.option("--occlusion", is_flag=True, help="Measure how much of each object is hidden. Slower.")
 @options.seed
 @options.hardware
@@ -110,11 +117,12 @@ def generate(as_json: bool, **given: Any) -> None:
 
 @main.command(epilog=_example("evaluate --train street/learned --test photos-test"))
 @click.option("--train", metavar="DIR", multiple=True, required=True, help="A dataset to train on. Repeat to combine.")
-@click.option("--test", metavar="DIR", required=True, help="The dataset to score on.")
+@click.option("--test", metavar="DIR", multiple=True, required=True, help="A dataset to score on. Repeat to combine.")
 @click.option(
     "--task", type=click.Choice(defaults.TASKS), help="[default: segment, or detect if --test has only boxes]"
 )
 @click.option("--class", "classes", metavar="NAME", multiple=True, help="Score only this class. Repeat for more.")
+@options.class_map
 @click.option("--network", type=click.Choice(defaults.NETWORKS), default="frozen", show_default=True, help="The model.")
 @click.option("--steps", type=int, help="Of training, in place of the network's own.")
 @click.option("--backbone", default=defaults.BACKBONE, show_default=True, help="The timm model under 'frozen'.")
@@ -150,10 +158,11 @@ def reproduce(as_json: bool, **given: Any) -> None:
 
 @main.command(epilog=_example("inspect photos"))
 @click.argument("folder", metavar="DIR")
+@options.class_map
 @options.as_json
-def inspect(as_json: bool, folder: str) -> None:
+def inspect(as_json: bool, **given: Any) -> None:
     """Say what a dataset holds."""
-    perform(lambda progress: api.inspect(folder, progress=progress), describe.inspect, as_json)
+    perform(lambda progress: api.inspect(**given, progress=progress), describe.inspect, as_json)
 
 
 @main.command(epilog=_example("doctor --blender /usr/bin/blender"))

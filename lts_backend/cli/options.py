@@ -20,6 +20,7 @@ def _parse_size(context: click.Context, option: click.Parameter, text: str | Non
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
 seed = click.option("--seed", type=int, default=0, show_default=True, help="Seed of every random draw.")
 size = click.option("--size", metavar="WxH", callback=_parse_size, help="Image size, in place of the grammar's.")
+class_map = click.option("--class-map", metavar="YAML", help="Lines of 'old: new' or 'old: ignore', for classes.")
 budget = click.option("--budget", help="A time (90s, 10m, 2h) or a count of renders, in place of the experiment's.")
 
 

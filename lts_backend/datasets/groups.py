@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from .copies import original_name
 from .images import read_photo
 
 _RUNS = 24  # sequences are cut into about this many runs in all
@@ -23,11 +24,12 @@ def group_photos(photos: Sequence[Path]) -> np.ndarray:
     """
     from scipy.cluster.hierarchy import DisjointSet
 
-    groups, run = DisjointSet(range(len(photos))), max(1, round(len(photos) / _RUNS))
-    for _, sequence in groupby(
-        range(len(photos)), lambda index: re.sub(r"\d+$", "", str(photos[index].with_suffix("")))
-    ):
-        members = list(sequence)
+    groups, originals = DisjointSet(range(len(photos))), dict[str, int]()
+    for index, photo in enumerate(photos):
+        groups.merge(index, originals.setdefault(str(photo.with_name(original_name(photo) or photo.stem)), index))
+    run = max(1, round(len(originals) / _RUNS))
+    for _, sequence in groupby(originals, lambda name: re.sub(r"\d+$", "", name)):
+        members = [originals[name] for name in sequence]
         for position, index in enumerate(members):
             groups.merge(index, members[position - position % run])
     thumbnails = np.array([read_photo(photo, _THUMBNAIL).mean(axis=2) for photo in photos], dtype=np.float32)

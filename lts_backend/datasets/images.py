@@ -1,7 +1,5 @@
 """Image files."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,26 +13,8 @@ from ..files import atomic
 _SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"}
 
 
-def visible_files(folder: Path) -> list[Path]:
-    """All files under a folder but hidden ones, with frame 9 before frame 10."""
-    files = (path for path in folder.rglob("*") if path.is_file())
-    shown = [
-        path for path in files if not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-    ]
-    return sorted(shown, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.as_posix()))
-
-
 def is_image(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES
-
-
-def plain_name(name: str) -> str:
-    """A name that compares equal however its letter case and accents were saved."""
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-def entry(folder: Path, name: str) -> Path | None:
-    return next((path for path in sorted(folder.iterdir()) if plain_name(path.name) == name), None)
 
 
 @contextmanager
@@ -72,6 +52,10 @@ def resize_mask(mask: np.ndarray, size: tuple[int, ...]) -> np.ndarray:
     return mask[..., rows[:, None], columns]
 
 
-def write_png(path: Path, image: Image.Image) -> None:
+def write_image(path: Path, image: Image.Image) -> None:
+    """As its name says: a JPEG or a PNG."""
     with atomic(path) as partial:
-        image.save(partial, "PNG", compress_level=3)
+        if path.suffix == ".jpg":
+            image.save(partial, "JPEG", quality=95, subsampling=0)
+        else:
+            image.save(partial, "PNG", compress_level=3)

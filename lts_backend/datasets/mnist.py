@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import DatasetError
-from .images import plain_name, visible_files
+from .listing import visible_files
+from .names import plain_name
 
 _SIDE, _MOST_BYTES = 28, 50_000_000
 

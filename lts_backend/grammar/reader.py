@@ -10,7 +10,7 @@ from ..stage.models import CAMERA, MODELS, SKY
 from ..stage.models.model import Attribute, Number, Word
 from ..stage.models.surfaces import SURFACES
 from ..yamlfile import Field
-from .schema import FORMAT, IN_AREA, MAX_NODES, MAX_SIDE, MIN_SIDE, ON_PATH, PLACEMENT, Grammar, Rule
+from .schema import FORMAT, IN_AREA, MAX_CLASSES, MAX_NODES, MAX_SIDE, MIN_SIDE, ON_PATH, PLACEMENT, Grammar, Rule
 from .transformer import Transformer
 from .transformer_file import load_transformer
 from .value_reader import ValueReader
@@ -18,7 +18,6 @@ from .values import Value, outcomes
 
 _TOP_KEYS = ("format", "start", "rules", "size", "classes", "max_depth", "prior_share", "transformer")
 _STRUCTURE = ("asset", "label", "solid", "set", "children")
-_MAX_CLASSES = 254  # a mask is 8-bit, and 255 is unlabelled
 _MAX_CHAIN = 32
 
 
@@ -192,6 +191,6 @@ def _classes(top: dict[str, Field], labels: list[Field]) -> tuple[str, ...]:
     for field in listed:
         if spellings.setdefault(field.value.casefold(), field.value) != field.value:
             field.fail(f"'{field.value}' and '{spellings[field.value.casefold()]}' differ only in letter case")
-    if len(classes) > _MAX_CLASSES:
-        top["rules"].fail(f"{len(classes)} classes are past the limit of {_MAX_CLASSES}")
+    if len(classes) > MAX_CLASSES:
+        top["rules"].fail(f"{len(classes)} classes are past the limit of {MAX_CLASSES}")
     return classes

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 MAX_NODES = 10_000
+MAX_CLASSES = 254  # a mask is 8-bit, and 255 is unlabelled
 MIN_SIDE, MAX_SIDE = 4, 8192  # Blender renders nothing smaller
 
 _ANYWHERE: dict[str, Attribute] = {

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .. import yamlfile
-from ..datasets.dataset import Dataset, Example, absent_from, share_a_class
-from ..datasets.formats import read_dataset
+from ..datasets.dataset import TEST, Dataset, Example
 from ..datasets.groups import evenly_spread
+from ..datasets.names import ClassMap, absent_from, share_a_class
+from ..datasets.reading import read_dataset
 from ..errors import DatasetError, LtsError
 from ..grammar.reader import load_grammar
 from ..grammar.schema import Grammar
@@ -18,7 +19,7 @@ from .settings import Settings, read_settings
 FORMAT = 1
 _KEYS = (
     "format", "grammar", "real", "task", "classes", "budget", "network", "steps", "backbone", "working_pixels", "guard",
-    "truth", "lts", "metasim",
+    "class_map", "labelled", "truth", "lts", "metasim",
 )  # fmt: skip
 _FEWEST_PHOTOS, MOST_PHOTOS = 3, 250
 
@@ -26,7 +27,8 @@ _FEWEST_PHOTOS, MOST_PHOTOS = 3, 250
 @dataclass(frozen=True)
 class Experiment:
     grammar: Grammar
-    real: Dataset
+    real: Dataset  # without its test split
+    class_map: ClassMap
     task: str
     classes: tuple[str, ...]  # the real classes to score; none for unlabelled photos
     budget: Budget
@@ -46,7 +48,7 @@ class Experiment:
     @property
     def missing_classes(self) -> list[str]:
         """Real classes that the grammar never makes."""
-        return absent_from(self.grammar.classes, self.classes)
+        return absent_from(self.class_map.classes(self.grammar.classes), self.classes)
 
 
 def load_experiment(path: str | Path) -> Experiment:
@@ -57,7 +59,10 @@ def load_experiment(path: str | Path) -> Experiment:
         root.fail("this is a grammar. Name the experiment.yaml that 'lts init' wrote beside it.")
     fields = root.mapping(_KEYS, required=("format", "grammar", "real"))
     yamlfile.check_format(fields["format"], FORMAT)
-    grammar, real = _grammar(fields["grammar"]), _real(fields["real"])
+    class_map = ClassMap.load(fields["class_map"].path() if "class_map" in fields else None)
+    grammar, real = _grammar(fields["grammar"]), _real(fields["real"], class_map)
+    if "labelled" in fields and not fields["labelled"].flag():
+        real = real.unlabelled()
     task, network = _pairing(fields, real)
     if not grammar.learnable:
         fields["grammar"].fail("nothing in this grammar can be learned: it has no distribution that is not locked")
@@ -66,10 +71,10 @@ def load_experiment(path: str | Path) -> Experiment:
         classes = tuple(dict.fromkeys(each.text(classes, "real class") for each in fields["classes"].items()))
         if not classes:
             fields["classes"].fail("list at least one class, or remove this line to use them all")
-    if classes and not share_a_class(classes, grammar.classes):
+    if classes and not share_a_class(classes, class_map.classes(grammar.classes)):
         fields["real"].fail(
             f"the photos ({', '.join(classes)}) and the grammar ({', '.join(grammar.classes)}) have no class in "
-            "common. Rename the grammar's labels to match."
+            "common. Match them with a 'class_map', or set 'labelled: false' to learn from the photos alone."
         )
     truth = _grammar(fields["truth"]) if "truth" in fields else None
     if truth and truth.parameters.keys() != grammar.parameters.keys():
@@ -77,6 +82,7 @@ def load_experiment(path: str | Path) -> Experiment:
     return Experiment(
         grammar,
         real,
+        class_map,
         task,
         classes,
         _budget(fields["budget"]) if "budget" in fields else Budget.parse("10m"),
@@ -90,12 +96,13 @@ def load_experiment(path: str | Path) -> Experiment:
     )
 
 
-def check_real(real: Dataset) -> None:
-    """Refuse real data that nothing can be learned from."""
-    if len(real.examples) < _FEWEST_PHOTOS:
-        raise DatasetError(
-            f"{real.folder} has {len(real.examples)} photos, and learning needs {_FEWEST_PHOTOS} or more"
-        )
+def for_learning(real: Dataset) -> Dataset:
+    """Without its test split. Real data that nothing can be learned from is refused."""
+    usable = real.holding([example for example in real.examples if example.split != TEST])
+    if (count := len(usable.examples)) < _FEWEST_PHOTOS:
+        apart = " outside its test split" if count < len(real.examples) else ""
+        raise DatasetError(f"{real.folder} has {count} photos{apart}, and learning needs {_FEWEST_PHOTOS} or more")
+    return usable
 
 
 def _pairing(fields: dict[str, Field], real: Dataset) -> tuple[str, str]:
@@ -118,13 +125,11 @@ def _grammar(field: Field) -> Grammar:
     return load_grammar(path)
 
 
-def _real(field: Field) -> Dataset:
+def _real(field: Field, class_map: ClassMap) -> Dataset:
     try:
-        real = read_dataset(field.path())
-        check_real(real)
+        return for_learning(read_dataset(field.path(), class_map))
     except DatasetError as error:
         field.fail(str(error))
-    return real
 
 
 def _budget(field: Field) -> Budget:

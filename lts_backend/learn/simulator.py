@@ -57,7 +57,7 @@ class BlenderSimulator:
     def _labels(self, frames: Sequence[Frame]) -> list[Labels]:
         if (task := self._target.task) is None:
             return []
-        labeller = Labeller(task.name, task.classes)
+        labeller = Labeller(task.name, task.classes, self._target.conventions)
         labels = [labeller.of_frame(frame, self._grammar.classes) for frame in frames]
         for each in labels:
             each.mask[resize_mask(self._target.ignored, each.mask.shape[::-1])] = UNLABELLED

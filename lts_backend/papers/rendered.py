@@ -15,9 +15,9 @@ from ..api.evaluating import evaluate
 from ..api.generating import generate
 from ..api.initialising import template_text, with_setting, write_new
 from ..api.learning import learn_grammar
-from ..datasets.formats import read_dataset
 from ..datasets.images import image_size, read_photo
 from ..datasets.mnist import read_mnist
+from ..datasets.reading import read_dataset
 from ..files import reference
 from ..grammar.reader import load_grammar, reshaped
 from ..grammar.schema import Grammar

@@ -19,6 +19,7 @@ class Shot:
     quality: Quality = "draft"
     objects: bool = True  # measure each object's boxes
     occlusion: bool = False  # costs several more label renders
+    normals: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,3 +55,4 @@ class Frame:
     objects: list[ObjectLabel]
     intrinsics: np.ndarray  # (3, 3) in pixels, from the image's top left corner
     world_to_camera: np.ndarray  # (4, 4)
+    normals: np.ndarray | None = None  # (H, W, 3) float32 in camera axes, or 0 where there is nothing

@@ -34,6 +34,7 @@ def make_frame(graph: SceneGraph, grammar: Grammar, shot: Shot, passes: Passes) 
         _objects(graph.nodes, instances, passes) if shot.objects else [],
         np.array(passes.intrinsics),
         np.array(passes.world_to_camera),
+        None if passes.normals is None else passes.normals @ np.array(passes.world_to_camera, np.float32)[:3, :3].T,
     )
 
 

@@ -37,6 +37,7 @@ class Passes:
     shapes: list[dict[str, Any]]
     intrinsics: list[list[float]]
     world_to_camera: list[list[float]]
+    normals: np.ndarray | None  # (H, W, 3) in world axes
 
 
 class Worker:
@@ -88,6 +89,7 @@ class Worker:
             reply["shapes"],
             reply["intrinsics"],
             reply["world_to_camera"],
+            labels.get("normals"),
         )
 
     def kill(self) -> None:
@@ -123,7 +125,8 @@ class Worker:
     def _read(self, path: str) -> dict[str, np.ndarray]:
         with OpenEXR.File(path, separate_channels=True) as file:
             found = {key.partition(".")[2]: each.pixels for part in file.parts for key, each in part.channels.items()}
-            return {name: np.dstack([found[key] for key in keys]) for name, keys in self._about["channels"].items()}
+        channels = self._about["channels"].items()
+        return {name: np.dstack([found[key] for key in keys]) for name, keys in channels if keys[0] in found}
 
 
 def explain_exit(log: str, status: int) -> str:

@@ -12,6 +12,7 @@ CHANNELS = {
     "light": ["Combined.R", "Combined.G", "Combined.B"],
     "index": ["Object Index.X" if _IS_5 else "IndexOB.X"],
     "depth": ["Depth.Z"],
+    "normals": ["Normal.X", "Normal.Y", "Normal.Z"],
 }
 
 

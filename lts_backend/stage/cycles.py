@@ -42,7 +42,9 @@ class Cycles:
             cycles.denoiser, cycles.denoising_use_gpu = "OPENIMAGEDENOISE", on_gpu
             cycles.denoising_quality, cycles.denoising_prefilter = "FAST", "FAST"
 
-    def render(self, path: str, size: tuple[int, int], quality: str) -> None:
+    def render(self, path: str, size: tuple[int, int], quality: str, normals: bool = False) -> None:
+        if (layer := self._scene.view_layers[0]).use_pass_normal != normals:
+            layer.use_pass_normal = normals
         if quality != self._quality:
             self._set_quality(quality)
         render = self._scene.render

@@ -23,9 +23,9 @@ def shoot(stage: Stage, cycles: Cycles, request: Mapping[str, Any]) -> dict[str,
     elif all(SURFACES[name].pattern == "unlit" for actor in stage.actors for name in actor.mesh.materials):
         quality = f"unlit {quality}"
     cycles.render(colour, size, quality)
-    if lens.use_dof:  # a lens smears the index and depth passes
+    if lens.use_dof or request["normals"]:  # a lens smears the index and depth passes, and samples smear normals
         lens.use_dof, labels = False, f"{folder}/labels.exr"
-        cycles.render(labels, size, "labels")
+        cycles.render(labels, size, "labels", request["normals"])
     node = next(node for node in request["nodes"] if node["asset"] == CAMERA)
     intrinsics = camera.intrinsics(shape_of(CAMERA, node["attributes"]), size)
     view = camera.world_to_camera(node["matrix"])

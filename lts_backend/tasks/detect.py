@@ -6,11 +6,13 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 from torchvision.ops import batched_nms, box_convert, box_iou
 
+from ..render.frame import UNLABELLED
 from .labels import Labels
 from .task import Task
 
 _POINTS = 2  # a side, in each cell; each point predicts a box
 _RARE = -4.0  # shifts logits so that an untrained point sees nothing
+_IGNORED = -1.0  # the target of a point that is not trained
 _CORE = 0.3  # points within this share of a box's size from its centre predict it
 _CANDIDATES, _MOST_DETECTIONS, _DUPLICATE, _MATCH = 500, 100, 0.4, 0.5
 CONFIDENCE_STEPS = 500  # tallies count detections by confidence, which is what lets them add up
@@ -33,6 +35,8 @@ class Detect(Task):
     def targets(self, labels: Labels, grid: tuple[int, ...]) -> np.ndarray:
         points, extent = _points(grid)
         targets = np.zeros((len(points), 4 + len(self.classes)), dtype=np.float32)
+        columns, rows = (points / extent * labels.mask.shape[::-1]).astype(int).T
+        targets[labels.mask[rows, columns] == UNLABELLED, 4:] = _IGNORED
         for index, *box in labels.boxes:
             corners = np.reshape(box, (2, 2)) * extent
             size, offsets = corners[1] - corners[0], corners.mean(axis=0) - points
@@ -45,8 +49,8 @@ class Detect(Task):
 
     def loss(self, outputs: Tensor, targets: Tensor, frequencies: np.ndarray) -> Tensor:
         outputs, targets = (each.reshape(-1, 4 + len(self.classes)) for each in (outputs, targets))
-        present = targets[:, 4:].any(dim=1)
-        found = binary_cross_entropy_with_logits(outputs[:, 4:] + _RARE, targets[:, 4:], reduction="sum")
+        present, counted = (targets[:, 4:] > 0).any(dim=1), (targets[:, 4:] != _IGNORED).float()
+        found = binary_cross_entropy_with_logits(outputs[:, 4:] + _RARE, targets[:, 4:], counted, reduction="sum")
         placed = smooth_l1_loss(outputs[present, :4], targets[present, :4], reduction="sum", beta=0.1)
         return (found + placed) / len(outputs)
 
@@ -73,6 +77,8 @@ class Detect(Task):
             hit = overlaps[row].max(initial=0) >= _MATCH
             if hit:
                 overlaps[:, overlaps[row].argmax()] = 0
+            elif _ignored(boxes[row].numpy(), labels.mask):
+                continue
             step = min(int((1 - scores[row]) * CONFIDENCE_STEPS), CONFIDENCE_STEPS - 1)
             tally[classes[row], step + (0 if hit else CONFIDENCE_STEPS)] += 1
         return tally
@@ -85,6 +91,13 @@ class Detect(Task):
             precision = np.maximum.accumulate((hits / np.maximum(hits + alarms, 1))[::-1])[::-1]
             scores[index] = np.append(precision, 0)[np.searchsorted(hits / total[index, -1], _RECALLS)].mean()
         return scores
+
+
+def _ignored(box: np.ndarray, mask: np.ndarray) -> bool:
+    """Whether most of a box is on a region that is not scored."""
+    left, top, right, bottom = (box * np.tile(mask.shape[::-1], 2)).round().astype(int)
+    under = mask[top:bottom, left:right]
+    return 2 * np.count_nonzero(under == UNLABELLED) > under.size
 
 
 def _points(grid: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:

@@ -1,12 +1,14 @@
 """One image's labels as tasks read them, from a dataset or from a frame."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from ..datasets.dataset import BACKGROUND, Dataset, Example, class_lookup
-from ..datasets.images import image_size, plain_name, resize_mask
+from ..datasets.dataset import Dataset, Example, class_lookup
+from ..datasets.images import resize_mask
+from ..datasets.names import BACKGROUND, ClassMap, class_key
 from ..render.frame import UNLABELLED, Frame
 
 NO_BOXES = np.zeros((0, 5), dtype=np.float32)
@@ -23,53 +25,70 @@ class Sample(NamedTuple):
     labels: Labels
 
 
+class _Object(NamedTuple):
+    number: int  # its value among the instances
+    label: str | None
+    box: np.ndarray  # as shares of the image
+    neutral: bool = False
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How the real data was labelled. A render's labels follow suit, or the learner would take it for scenery."""
+
+    class_map: ClassMap = field(default_factory=ClassMap)
+    full_boxes: bool = False  # with hidden parts
+    smallest: float = 0.0  # a box lower than this share of the image is neither trained on nor missed
+
+
 class Labeller:
     """Turns other people's classes into a task's."""
 
-    def __init__(self, task: str, classes: Sequence[str]) -> None:
-        self._task, self._classes = task, classes
-        self._indices = {plain_name(name): index for index, name in enumerate(classes)}
+    def __init__(self, task: str, classes: Sequence[str], conventions: Conventions | None = None) -> None:
+        self._task, self._classes, self._conventions = task, classes, conventions or Conventions()
+        self._indices = {class_key(name): index for index, name in enumerate(classes)}
+        self.locates = task != "classify"
 
     def of_example(self, dataset: Dataset, example: Example, size: tuple[int, int] | None = None) -> Labels:
         """At the image's own size, unless given another."""
-        width, height = own = image_size(example.image)
+        own = size or dataset.size(example)
         if self._task == "segment":
-            assert example.read_mask is not None
-            lookup = class_lookup(dataset.mask_classes, self._classes)
-            return Labels(lookup[resize_mask(example.read_mask(), size or own)])
+            return Labels(class_lookup(dataset.mask_classes, self._classes)[resize_mask(dataset.mask(example), own)])
         things = [
-            (number, thing.label, np.divide(thing.box, (width, height, width, height)))
-            for number, thing in enumerate(example.objects, 1)
-            if thing.box
+            _Object(number, thing.label, box, thing.neutral)
+            for number, (thing, box) in enumerate(zip(example.objects, dataset.boxes(example), strict=True), 1)
         ]
-        instances = resize_mask(example.read_instances(), size) if size and example.read_instances else None
-        return self._of_objects(things, size or own, instances)
+        return self._of_objects(things, own, dataset.instances(example, size) if size and dataset.outlined else None)
 
     def of_frame(self, frame: Frame, classes: Sequence[str]) -> Labels:
         """`classes` are the grammar's."""
-        height, width = frame.classes.shape
+        (height, width), own = frame.classes.shape, self._conventions
         if self._task == "segment":
-            lookup = class_lookup([*classes, BACKGROUND], self._classes)
+            lookup = class_lookup([*classes, BACKGROUND], self._classes, own.class_map)
             lookup[UNLABELLED] = lookup[len(classes)]  # in a render, unlabelled means none of them
             return Labels(lookup[frame.classes])
-        things = [(each.id, each.label, np.divide(each.box, (width, height, width, height))) for each in frame.objects]
+        things = []
+        for each in frame.objects:
+            box = np.divide(each.full_box if own.full_boxes else each.box, (width, height, width, height)).clip(0, 1)
+            things.append(_Object(each.id, own.class_map(each.label), box, box[3] - box[1] < own.smallest))
         return self._of_objects(things, (width, height), frame.instances)
 
-    def _of_objects(
-        self, things: list[tuple[int, str, np.ndarray]], size: tuple[int, int], instances: np.ndarray | None
-    ) -> Labels:
+    def _of_objects(self, things: list[_Object], size: tuple[int, int], instances: np.ndarray | None) -> Labels:
         """Boxes come largest first. That one is the image's class, and smaller ones are painted over it."""
-        clipped = [(number, self._indices.get(plain_name(label)), box.clip(0, 1)) for number, label, box in things]
-        kept = [thing for thing in clipped if thing[1] is not None and (thing[2][2:] > thing[2][:2]).all()]
-        kept.sort(key=lambda thing: -np.prod(thing[2][2:] - thing[2][:2]))
-        boxes = np.array([(index, *box) for _, index, box in kept], dtype=np.float32).reshape(-1, 5)
-        if self._task == "classify":
+        ours = [thing for thing in things if thing.label is None or class_key(thing.label) in self._indices]
+        kept = [thing for thing in ours if thing.label and not thing.neutral and (thing.box[2:] > thing.box[:2]).all()]
+        kept.sort(key=lambda thing: -np.prod(thing.box[2:] - thing.box[:2]))
+        rows = [(self._indices[class_key(thing.label or "")], *thing.box) for thing in kept]
+        boxes = np.array(rows, dtype=np.float32).reshape(-1, 5)
+        if not self.locates:
             return Labels(np.full(size[::-1], boxes[0, 0] if kept else UNLABELLED, dtype=np.uint8), boxes)
+        ignored = np.reshape([(UNLABELLED, *thing.box) for thing in ours if thing.neutral or not thing.label], (-1, 5))
         mask = np.full(size[::-1], len(self._classes), dtype=np.uint8)
-        for index, left, top, right, bottom in (boxes * (1, *size, *size)).round().astype(int).tolist():
+        painted = np.vstack([ignored, boxes]) * (1, *size, *size)
+        for index, left, top, right, bottom in painted.round().astype(int).tolist():
             mask[top : max(bottom, top + 1), left : max(right, left + 1)] = index
         if instances is not None:
-            rows = np.zeros(2**16, dtype=np.uint16)
-            rows[[number for number, _, _ in kept]] = np.arange(1, len(kept) + 1)
-            instances = rows[instances]
+            renumbered = np.zeros(2**16, dtype=np.uint16)
+            renumbered[[thing.number for thing in kept]] = np.arange(1, len(kept) + 1)
+            instances = renumbered[instances]
         return Labels(mask, boxes, instances)

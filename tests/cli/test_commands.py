@@ -57,7 +57,7 @@ def test_every_command_prints_its_result_for_a_person(toy_experiment, toy_run, t
         (["learn", toy_experiment, "--out", toy_experiment.with_name("run"), "--budget", 700], toy_run["verdict"]),
         (["generate", grammar, "-n", 5, "--out", tmp_path / "set"], "5 images of 56x56, as coco"),
         (["inspect", tmp_path / "set"], "5 images, 15 objects, 3 classes"),
-        (["evaluate", "--train", tmp_path / "set", "--train", photos, "--test", photos], "after training on 35"),
+        (["evaluate", "--train", tmp_path / "set", "--train", tmp_path / "set", "--test", photos], "training on 10"),
     ):
         assert expected in CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False).stdout
     assert Image.open(tmp_path / "sheet.png").width > 800

@@ -8,7 +8,7 @@ from pycocotools.cocoeval import COCOeval
 from scenes import TOY
 
 import lts_backend as lts
-from lts_backend.datasets.formats import read_dataset
+from lts_backend.datasets.reading import read_dataset
 from lts_backend.errors import DatasetError, OutputError
 from lts_backend.grammar.reader import parse_grammar
 
@@ -39,8 +39,8 @@ def test_coco_loads_in_pycocotools_and_agrees_with_masks(street, tmp_path):
     for step in (evaluation.evaluate, evaluation.accumulate, evaluation.summarize):
         step()
     assert evaluation.stats[0] == pytest.approx(1)
-    for one, other in zip(*(read_dataset(tmp_path / name).examples for name in ("coco", "masks")), strict=True):
-        assert np.array_equal(one.read_mask(), other.read_mask())
+    sets = [read_dataset(tmp_path / name) for name in ("coco", "masks")]
+    assert np.array_equal(*([dataset.mask(each) for each in dataset.examples] for dataset in sets))
     assert lts.inspect(tmp_path / "coco")["objects"] == len(coco.anns)
     stored = lts.SceneGraph.from_dict(json.loads((tmp_path / "coco" / "scenes" / "000002.json").read_text()))
     assert stored.draws == lts.sample(street, 0, 2).draws

@@ -10,10 +10,11 @@ from PIL import Image
 from scenes import mask_folder
 
 import lts_backend as lts
-from lts_backend.datasets.dataset import absent_from, class_lookup
-from lts_backend.datasets.formats import read_dataset
+from lts_backend.datasets.dataset import class_lookup
 from lts_backend.datasets.groups import group_photos
 from lts_backend.datasets.images import image_size, read_photo
+from lts_backend.datasets.names import absent_from
+from lts_backend.datasets.reading import read_dataset
 from lts_backend.errors import DatasetError
 
 
@@ -46,7 +47,7 @@ def test_a_folder_as_people_save_it_reads_the_same(tmp_path):
 @pytest.mark.parametrize(
     ("mask", "message"),
     [
-        (np.full((48, 64), 7), "the value 7 has no line in classes.txt"),
+        (np.full((48, 64), 7), "the value 7 has no line in the list of classes"),
         (np.zeros((24, 32)), "the mask is 32x24, its image 64x48"),
         (np.full((48, 64, 3), (128, 64, 128)), "holds colours"),
         (None, "not a readable image"),
@@ -72,17 +73,15 @@ def test_inspect_counts_and_says_what_it_left_out(tmp_path):
     (mask_folder(tmp_path) / "masks" / "4.png").unlink()
     found = lts.inspect(tmp_path)
     assert (found["format"], found["images"], found["classes"]) == ("masks", 5, ["sky", "road"])
-    assert found["left_out"] == {"4.png": "it has no mask"}
+    assert found["left_out"] == {"images/4.png": "it has no mask"}
     assert lts.inspect(tmp_path / "images")["format"] == "photos"
 
 
 def test_labels_that_cannot_be_read_are_never_taken_for_plain_photos(tmp_path):
-    mask_folder(tmp_path / "train")
-    with pytest.raises(DatasetError, match="holds labels"):
-        read_dataset(tmp_path)
-    (tmp_path / "train" / "images" / "0.txt").write_text("0 0.5 0.5 0.1 0.1")
-    with pytest.raises(DatasetError, match=r"0\.txt"):
-        read_dataset(tmp_path / "train" / "images")
+    images = mask_folder(tmp_path) / "images"
+    (images / "0.json").write_text('{"shapes": []}')
+    with pytest.raises(DatasetError, match=r"holds labels .* 0\.json"):
+        read_dataset(images)
 
 
 def test_photos_are_upright_and_16_bits_are_scaled(tmp_path):
@@ -106,7 +105,7 @@ def test_coco_polygons_ids_from_zero_and_background(tmp_path):
     (tmp_path / "result.json").write_text(json.dumps(data), encoding="utf-8-sig")
     dataset = read_dataset(tmp_path)
     assert dataset.mask_classes == ("bus", "car", "background")
-    assert dataset.examples[0].read_mask()[5].tolist() == [1] * 10 + [2] * 5 + [255] * 5
+    assert dataset.mask(dataset.examples[0])[5].tolist() == [1] * 10 + [2] * 5 + [255] * 5
 
 
 def test_neighbouring_frames_and_copies_share_a_group(tmp_path):

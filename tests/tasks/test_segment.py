@@ -70,4 +70,6 @@ def test_evaluate_matches_classes_by_name_and_scores_an_untrained_one_zero(tmp_p
     assert result["interval"][0] <= result["score"] <= result["interval"][1]
     assert result["untrained_classes"] == ["kerb"]
     swapped = mask_folder(tmp_path / "swapped", classes=("road", "sky", "void"))
+    with pytest.raises(lts.LtsError, match="each image is scored on"):
+        lts.evaluate(swapped, train)
     assert lts.evaluate(swapped, test, backbone="resnet18.a1_in1k")["score"] < 0.05

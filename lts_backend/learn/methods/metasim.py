@@ -184,13 +184,19 @@ class MetaSim(Iterative):
         """Not in the paper. Descent stops at a pose that only resembles the photos', such as upside down."""
         transformer, steps = self._mutable(stage), self._own.survey
         surveyed = self._matched(self._own.stages[stage])
-        slots = (batched([surveyed.encode(graph.nodes, self._prior) for graph in self._scenes]).sources >= 0).any(axis=0)
+        slots = (batched([surveyed.encode(graph.nodes, self._prior) for graph in self._scenes]).sources >= 0).any(
+            axis=0
+        )
         drawn = rng.integers(steps, size=(_SURVEY_RENDERS, len(slots))) * slots
         grid = list(dict.fromkeys([(0,) * len(slots), *map(tuple, drawn.tolist())]))[:_MOST_SHIFTS]
         shifts = (np.array(grid) / steps + 0.5) % 1 - 0.5
         scenes = self._transformed(transformer, range(first_scene, first_scene + _SURVEY_RENDERS // len(shifts)))
         tried = [
-            [placed for graph, _, each in scenes if (placed := self._placed(transformer, graph, each.detach().numpy() + shift))]
+            [
+                placed
+                for graph, _, each in scenes
+                if (placed := self._placed(transformer, graph, each.detach().numpy() + shift))
+            ]
             for shift in shifts
         ]
 
