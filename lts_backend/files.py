@@ -1,8 +1,9 @@
 """Writing that never leaves half a file, and never touches a folder that holds something else."""
 
+import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from filelock import FileLock, Timeout
 from .errors import OutputError
 
 MANIFEST = "lts.json"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "lts").expanduser()
 _LOCK = ".lts.lock"
 _FORMAT = 1
 
@@ -39,6 +41,15 @@ def write_json(path: Path, data: Any, indent: int | None = None) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def digest_of(paths: Iterable[str | Path]) -> str:
+    """Of the files' contents, in order. A missing file counts as empty."""
+    digest = hashlib.sha256()
+    for path in filter(Path.is_file, map(Path, paths)):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
 
 
 def reference(path: Path, folder: Path, within: Path | None = None) -> str:

@@ -6,13 +6,17 @@ from pathlib import Path
 
 from ..datasets.dataset import Example
 from ..errors import LtsError
+from ..files import digest_of
+from ..grammar.model_files import measure_with
 from ..grammar.reader import load_grammar
 from ..grammar.schema import MAX_SIDE, MIN_SIDE, Grammar
 from ..grammar.transformer_file import transformer_bytes
 from ..grammar.writer import grammar_text
+from ..render.hardware import Hardware
 
 
-def as_grammar(grammar: Grammar | str | Path) -> Grammar:
+def as_grammar(grammar: Grammar | str | Path, hardware: Hardware | None) -> Grammar:
+    measure_with(hardware.blender if hardware else None)
     return grammar if isinstance(grammar, Grammar) else load_grammar(grammar)
 
 
@@ -37,8 +41,7 @@ def grammar_digest(grammar: Grammar) -> str:
     """Of its text, and of everything that it names."""
     digest = hashlib.sha256(grammar_text(grammar).encode())
     digest.update(transformer_bytes(grammar.transformer) if grammar.transformer else b"")
-    for path in grammar.files.values():
-        digest.update(Path(path).read_bytes())
+    digest.update(digest_of(grammar.needs).encode())
     return digest.hexdigest()
 
 

@@ -5,16 +5,19 @@ from pathlib import Path
 from typing import Any
 
 from .. import yamlfile
+from ..grammar.model_files import measure_with, survey
 from ..grammar.reader import load_grammar
 from ..grammar.sampling import sample
 from ..grammar.schema import Grammar
 from ..learn.experiment import load_experiment
+from ..stage.models.files import is_file
 
 _TRIAL_SCENES = 10
 
 
 def check(file: str | Path) -> dict[str, Any]:
     """Validate a grammar or an experiment, and sample a few scenes from it. Raises an `LtsError` at the first fault."""
+    measure_with(None)
     top = yamlfile.parse(yamlfile.read_text(Path(file)), str(file)).mapping()
     if not top.keys() & {"grammar", "real"}:
         return {"kind": "grammar", **_describe(load_grammar(file))}
@@ -37,11 +40,13 @@ def _describe(grammar: Grammar) -> dict[str, Any]:
     graphs = [sample(grammar, 0, index) for index in range(_TRIAL_SCENES)]
     drawn = Counter(node.entry for graph in graphs for node in graph.nodes)
     placed = Counter(node.entry for graph in graphs for node in graph.placed)
+    assets = {node.asset for graph in graphs for node in graph.nodes if node.asset}
     return {
         "rules": len(grammar.rules),
         "parameters": len(grammar.parameters),
         "learnable": len(grammar.learnable),
         "classes": list(grammar.classes),
         "nodes_per_scene": placed.total() / len(graphs),
+        "blocked_drivers": sorted(each for each in assets if is_file(each) and survey(each).blocked_drivers),
         "never_placed": [entry for entry, count in drawn.items() if count >= _TRIAL_SCENES and not placed[entry]],
     }

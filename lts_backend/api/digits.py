@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import DatasetError
-
-_CACHE = Path("~/.cache/lts")
+from ..files import CACHE
 
 
 def mnist_folder(named: str | Path | None) -> Path:
@@ -17,7 +16,7 @@ def mnist_folder(named: str | Path | None) -> Path:
     from torchvision.datasets import MNIST
 
     try:
-        return Path(MNIST(_CACHE.expanduser(), download=True).raw_folder)
+        return Path(MNIST(CACHE, download=True).raw_folder)
     except (RuntimeError, OSError):
         raise DatasetError("Could not download MNIST. Name a folder with its four idx files, with --models.") from None
 

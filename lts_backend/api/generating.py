@@ -48,7 +48,7 @@ def generate(
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Render a labelled dataset into `out`. Repeating a call continues it, and a larger count extends it."""
-    started, grammar, folder = time.monotonic(), as_grammar(grammar), Path(out)
+    started, grammar, folder = time.monotonic(), as_grammar(grammar, hardware), Path(out)
     check_seed(seed)
     for kind, word, valid in (("format", format, WRITERS), ("quality", quality, ("draft", "final"))):
         if word not in valid:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import LtsError, unknown
 from ..files import claim, read_json
+from ..grammar.model_files import measure_with
 from ..learn.budget import Budget
 from ..learn.experiment import Experiment, load_experiment
 from ..progress import Progress, silent
@@ -30,6 +31,7 @@ def learn_grammar(
 
     Repeating an interrupted call continues it, and repeating a finished one returns its result.
     """
+    measure_with(hardware.blender if hardware else None)
     started, folder, loaded = time.monotonic(), Path(out), load_experiment(experiment)
     check_seed(seed)
     if budget is not None:

@@ -31,7 +31,7 @@ def preview(
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Write a contact sheet of the first scenes, with their labels. Only an earlier sheet is ever overwritten."""
-    grammar, path = as_grammar(grammar), Path(out)
+    grammar, path = as_grammar(grammar, hardware), Path(out)
     check_seed(seed)
     size = checked_size(size or fitted_size(grammar.size, _TILE_WIDTH))
     if not 1 <= count <= _MOST_SCENES or count * size[0] * size[1] > _MOST_PIXELS:

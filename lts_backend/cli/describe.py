@@ -30,6 +30,10 @@ def check(result: Result) -> list[str]:
         f"distributions learnable, about {result['nodes_per_scene']:.0f} nodes a scene.",
         f"Classes: {', '.join(result['classes']) or 'none'}",
         *(f"'{entry}' never found room in the trial scenes." for entry in result["never_placed"]),
+        *(
+            f"{path} has Python drivers, which never run: their values stay as saved."
+            for path in result["blocked_drivers"]
+        ),
     ]
     if result["kind"] == "experiment":
         lines.append(f"Real data: {result['photos']} {'labelled' if result['labelled'] else 'unlabelled'} photos.")

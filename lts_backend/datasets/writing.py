@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import OpenEXR
@@ -38,7 +39,7 @@ class DatasetWriter:
             for name in self._maps:
                 _write_exr(split_folder(self._folder, record.split) / name / f"{record.stem}.exr", getattr(frame, name))
             camera = {"intrinsics": frame.intrinsics.tolist(), "world_to_camera": frame.world_to_camera.tolist()}
-            scene = {**frame.graph.to_dict(), **camera, **scene}
+            scene = {**_shareable(frame.graph.to_dict()), **camera, **scene}
         write_json(self._folder / "scenes" / f"{record.stem}.json", scene)
 
     def finish(self, stems: Iterable[str]) -> None:
@@ -46,6 +47,20 @@ class DatasetWriter:
         outputs = (Output(scene["split"], stem, scene["labels"]) for stem, scene in scenes)
         self._format.finish(self._folder, self._labelling, outputs)
         (self._folder / UNFINISHED).unlink(missing_ok=True)
+
+
+def _shareable(graph: dict[str, Any]) -> dict[str, Any]:
+    """Files keep their names, and lose the folders of the machine that they are on."""
+
+    def named(values: dict[str, Any]) -> dict[str, Any]:
+        return {
+            key: Path(each).name if isinstance(each, str) and Path(each).is_absolute() else each
+            for key, each in values.items()
+        }
+
+    for node in graph["nodes"]:
+        node |= named({"asset": node["asset"]}) | {key: named(node[key]) for key in ("attributes", "materials")}
+    return graph
 
 
 def _write_exr(path: Path, values: np.ndarray) -> None:

@@ -3,8 +3,11 @@
 from random import Random
 
 from ..errors import SamplingError
-from ..stage.models import MODELS
+from ..stage.models import model_of
+from ..stage.models.files import NODE_INPUTS
 from .graph import Node
+from .model_files import survey
+from .poses import Figure
 from .schema import MAX_NODES, PLACEMENT, Grammar, Policy, Rule
 from .values import Constant, Drawn, Value, outcomes, picked
 
@@ -60,7 +63,7 @@ class Drawer:
             attributes.update(layer.attributes)
             materials.update(layer.materials)
         node.asset = asset.draw(self._take) if asset else None
-        model = MODELS[node.asset] if node.asset else None
+        model = model_of(node.asset) if node.asset else None
         for key, value in attributes.items():
             if key in PLACEMENT or (model and key in model.attributes):
                 source = picked(value, self._take)
@@ -69,10 +72,16 @@ class Drawer:
                     node.sources[key] = source.parameter
                     if key in _MOVABLE:
                         node.slack[key] = list(source.limits)
-        if model:
+        if model and node.asset:
             if missing := [key for key, value in model.completed(node.attributes).items() if value is None]:
                 raise SamplingError(f"{self._grammar.file}: '{node.entry}' needs a value for '{missing[0]}'")
             node.variant = self._rng.randrange(model.variants)
+            found = survey(node.asset) if model.imported else None
             for key, value in materials.items():
-                if key.partition(".")[0] in model.materials:
+                if found and key in found.nodes:
+                    node.attributes.setdefault(NODE_INPUTS, {})[key] = value.draw(self._take)
+                elif key in found.materials if found else key.partition(".")[0] in model.materials:
                     node.materials[key] = value.draw(self._take)
+            if node.attributes.get("pose") == "resting" and (figure := Figure.of(node)):
+                node.attributes |= figure.resting(self._rng)
+                node.sources = {key: name for key, name in node.sources.items() if key not in ("pitch", "roll")}

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from ..errors import SamplingError
-from ..stage.models import CAMERA, MODELS, shape_of
+from ..stage.models import CAMERA, model_of, shape_of
 from ..stage.models.path import Path
 from . import poses
 from .graph import Node, SceneGraph
@@ -73,7 +73,7 @@ class _Placer:
         return sorted(self._nodes, key=lambda node: node.id not in lineage)
 
     def _place(self, node: Node, parent: _Frame) -> _Frame | None:
-        follows = bool(node.asset and MODELS[node.asset].follows_path)
+        follows = bool(node.asset and model_of(node.asset).follows_path)
         if follows or node.attributes.get("place") == "path" or not ON_PATH.keys().isdisjoint(node.attributes):
             frame = self._place_on_path(node, parent, follows)
         else:
@@ -92,7 +92,7 @@ class _Placer:
             if resting and parent.figure:
                 pose = poses.on_surface(attributes, parent.figure, figure)
             else:
-                pose = poses.in_area(attributes, parent.figure)
+                pose = poses.in_area(attributes, parent.figure, figure)
             if frame := self._settle(node, attributes, parent, pose, figure):
                 return frame
         return None
@@ -157,5 +157,5 @@ class _Placer:
         if not self._space.occupy(body):
             return None
         node.attributes = dict(attributes)
-        paths = MODELS[node.asset].paths if node.asset else None
+        paths = model_of(node.asset).paths if node.asset else None
         return _Frame(matrix, figure, paths(shape_of(node.asset, attributes)) if node.asset and paths else None)

@@ -1,15 +1,18 @@
 """Where a node's attributes put it in its parent's frame: in the area, on the surface or along a path."""
 
 from collections.abc import Mapping
-from functools import cached_property
-from math import cos, degrees, radians, sin
+from functools import cached_property, lru_cache
+from math import atan2, cos, degrees, hypot, radians, sin
+from random import Random
 from typing import Any
 
 import numpy as np
 
-from ..stage.models import MODELS, mesh_key
+from ..stage.models import mesh_key, model_of
+from ..stage.models.files import file_scale, is_file
 from ..stage.models.path import Path
 from .graph import Node
+from .hulls import hull_points, resting_poses
 from .solids import Extent, Prism, enclose, measure
 
 Attributes = Mapping[str, Any]
@@ -21,10 +24,12 @@ class Figure:
     def __init__(self, node: Node) -> None:
         assert node.asset is not None
         self._key, self._stretch = mesh_key(node.asset, node.variant, node.attributes)
+        if is_file(node.asset):
+            self._stretch = [file_scale(node.attributes, np.ptp(measure(self._key).corners, axis=0).max())] * 3
 
     @classmethod
     def of(cls, node: Node) -> "Figure | None":
-        return cls(node) if node.asset and MODELS[node.asset].build else None
+        return cls(node) if node.asset and model_of(node.asset).has_mesh else None
 
     @cached_property
     def extent(self) -> Extent:
@@ -35,6 +40,13 @@ class Figure:
         """Every vertex, after a 3x3 rotation and scale."""
         return self.extent.vertices @ (rotation * self._stretch).T
 
+    def resting(self, rng: Random) -> dict[str, float]:
+        """The pitch and roll of one of its stable poses."""
+        shape = (self.extent.vertices * self._stretch / np.ptp(self.extent.corners)).astype(np.float32)
+        ups, chances = _resting_poses(shape.tobytes())
+        x, y, z = rng.choices(ups.tolist(), chances.tolist())[0]
+        return {"pitch": degrees(atan2(y, hypot(x, z))), "roll": degrees(atan2(-x, z))}
+
     def body(self, matrix: np.ndarray) -> list[Prism]:
         """Prisms that enclose it where `matrix` puts it."""
         prisms = [enclose(part, matrix) for part in self.extent.parts]
@@ -44,6 +56,11 @@ class Figure:
         heights = self.turned(matrix[:3, :3])[:, 2] + matrix[2, 3]
         low, high = heights.min(), heights.max()
         return [prism._replace(bottom=max(prism.bottom, low), top=min(prism.top, high)) for prism in prisms]
+
+
+@lru_cache(maxsize=256)
+def _resting_poses(vertices: bytes) -> tuple[np.ndarray, np.ndarray]:
+    return resting_poses(hull_points(np.frombuffer(vertices, dtype=np.float32).reshape(-1, 3)))
 
 
 def transform(attributes: Attributes, position: tuple[float, float, float] = (0, 0, 0), turn: float = 0) -> np.ndarray:
@@ -65,13 +82,17 @@ def transform(attributes: Attributes, position: tuple[float, float, float] = (0,
     )
 
 
-def in_area(attributes: Attributes, parent: Figure | None) -> np.ndarray:
+def in_area(attributes: Attributes, parent: Figure | None, figure: Figure | None = None) -> np.ndarray:
     position = [attributes.get("x", 0), attributes.get("y", 0)]
     for axis, key in enumerate("uv"):
         if key in attributes and parent:
             low, high = parent.extent.corners[[0, -1], axis]
             position[axis] += low + attributes[key] * (high - low)
-    return transform(attributes, (position[0], position[1], 0))
+    pose = transform(attributes, (position[0], position[1], 0))
+    if figure and attributes.get("pose") == "resting":  # its middle takes the place of its foot
+        points = figure.turned(pose[:3, :3])
+        pose[:3, 3] -= [*(points.min(axis=0) + points.max(axis=0))[:2] / 2, points[:, 2].min()]
+    return pose
 
 
 def on_surface(attributes: Attributes, parent: Figure, figure: Figure | None) -> np.ndarray | None:
@@ -79,7 +100,11 @@ def on_surface(attributes: Attributes, parent: Figure, figure: Figure | None) ->
     pose, (low, high) = in_area(attributes, parent), parent.extent.corners[[0, -1]]
     if not all(low[axis] - 1e-9 <= pose[axis, 3] <= high[axis] + 1e-9 for axis in (0, 1)):
         return None
-    pose[2, 3] += high[2] - (figure.turned(pose[:3, :3])[:, 2].min() if figure else 0)
+    if attributes.get("pose") == "resting":
+        pose = in_area(attributes, parent, figure)
+    elif figure:
+        pose[2, 3] -= figure.turned(pose[:3, :3])[:, 2].min()
+    pose[2, 3] += high[2]
     return pose
 
 

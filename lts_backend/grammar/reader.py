@@ -6,10 +6,11 @@ from pathlib import Path
 
 from .. import yamlfile
 from ..errors import FileError, unknown
-from ..stage.models import CAMERA, MODELS, SKY
-from ..stage.models.model import Attribute, Number, Word
-from ..stage.models.surfaces import SURFACES
+from ..stage.models import CAMERA, MODELS, SKY, model_of
+from ..stage.models.model import Attribute, File, Number, Word
+from ..stage.models.surfaces import built_in_inputs
 from ..yamlfile import Field
+from .model_files import survey
 from .schema import FORMAT, IN_AREA, MAX_CLASSES, MAX_NODES, MAX_SIDE, MIN_SIDE, ON_PATH, PLACEMENT, Grammar, Rule
 from .transformer import Transformer
 from .transformer_file import load_transformer
@@ -46,6 +47,7 @@ def parse_grammar(text: str, file: str = "grammar") -> Grammar:
         top["max_depth"].integer(1, 100) if "max_depth" in top else 12,
         top["prior_share"].number(0, 1) if "prior_share" in top else 0.0,
         reader.values.files,
+        tuple(reader.values.needs),
         _transformer(top["transformer"]) if "transformer" in top else None,
     )
 
@@ -81,7 +83,7 @@ class _RuleReader:
         """Read a rule, or an entry of `children`; `base_key` is the key that names the rule beneath it."""
         fields = field.mapping()
         based_on, asset, assets = self._identity(fields, name, base_key, ())
-        shapes = [MODELS[asset] for asset in sorted(assets)]
+        shapes = [model_of(asset) for asset in sorted(assets)]
         structure = [base_key, *_STRUCTURE] if base_key == "one_of" else ["rule", "count", *_STRUCTURE[:-1]]
         field.mapping({*structure, *PLACEMENT, *(key for model in shapes for key in model.attributes)})
         attributes = {
@@ -120,7 +122,7 @@ class _RuleReader:
                     self._assets[option] = self._identity(beneath, option, "one_of", (*chain, option))[2]
                 assets |= self._assets[option]
         if "asset" in fields:
-            asset = self.values.read(fields["asset"], f"{name}.asset", Word(tuple(MODELS)))
+            asset = self.values.read(fields["asset"], f"{name}.asset", File("model", built_in=tuple(MODELS)))
             assets = set(outcomes(asset))
         return based_on, asset, assets
 
@@ -130,12 +132,12 @@ class _RuleReader:
         return values[0]
 
     def _materials(self, field: Field, name: str, assets: set[str]) -> dict[str, Value]:
-        inputs = {
-            f"{material}.{key}": attribute
-            for asset in assets
-            for material in MODELS[asset].materials
-            for key, attribute in SURFACES[material].inputs().items()
-        }
+        inputs: dict[str, Attribute] = {}
+        for asset in sorted(assets):
+            model = model_of(asset)
+            inputs |= (
+                survey(asset).materials | survey(asset).nodes if model.imported else built_in_inputs(model.materials)
+            )
         return {
             key: self.values.read(each, f"{name}.{key}", inputs[key]) for key, each in field.mapping(inputs).items()
         }
@@ -157,7 +159,7 @@ class _RuleReader:
 
 def _check_fit(fields: dict[str, Field], assets: set[str]) -> None:
     """Refuse keys that would be ignored."""
-    meshes = any(MODELS[asset].build for asset in assets)
+    meshes = any(model_of(asset).has_mesh for asset in assets)
     if "label" in fields and not meshes and SKY not in assets:
         fields["label"].fail("only a model or the sky can carry a label: give this rule an asset")
     if "solid" in fields and not meshes:
@@ -166,6 +168,8 @@ def _check_fit(fields: dict[str, Field], assets: set[str]) -> None:
     place = fields["place"].value if "place" in fields else None
     if on_path and (in_area or place in ("area", "surface")):
         fields[on_path[0]].fail(f"places along a path, which does not go with '{(in_area or ['place'])[0]}'")
+    if on_path and "pose" in fields:
+        fields["pose"].fail("a pose is for an area or a surface, and not for a path")
     if in_area and place == "path":
         fields[in_area[0]].fail("does not go with 'place: path'. Use distance and offset.")
 

@@ -18,6 +18,7 @@ MIN_SIDE, MAX_SIDE = 4, 8192  # Blender renders nothing smaller
 
 _ANYWHERE: dict[str, Attribute] = {
     "place": Word(("area", "path", "surface")),
+    "pose": Word(("upright", "resting")),
     "z": Number(0),
     "yaw": Number(0),
     "pitch": Number(0),
@@ -78,6 +79,7 @@ class Grammar:
     max_depth: int
     prior_share: float
     files: Mapping[tuple[Any, ...], str]  # the absolute path of each file that a rule names, by where it does
+    needs: tuple[str, ...]  # every file that rendering reads
     transformer: "Transformer | None" = None
 
     @property

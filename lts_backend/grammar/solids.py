@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..stage.models import MODELS, MeshKey, build_mesh
+from ..stage.models.files import is_file
+from .model_files import survey
 
 _TOUCH = 1e-6  # metres of overlap that still count as resting against each other
 
@@ -44,8 +46,15 @@ class Extent(NamedTuple):
     vertices: np.ndarray
 
 
-@lru_cache(maxsize=1024)
 def measure(key: MeshKey) -> Extent:
+    if not is_file(key.asset):
+        return _measure_built_in(key)
+    whole = _corners(hull := survey(key.asset, *(value for _, value in key.shape)).hull)
+    return Extent(whole, (whole,), hull)
+
+
+@lru_cache(maxsize=1024)
+def _measure_built_in(key: MeshKey) -> Extent:
     mesh, waist = build_mesh(key), MODELS[key.asset].waist
     vertices = mesh.vertices.astype(float)
     whole = _corners(vertices)

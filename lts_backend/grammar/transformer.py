@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..stage.models import MODELS
+from ..stage.models import model_of
 from .distributions import Angle, Distribution
 from .graph import Node
 from .poses import Figure
@@ -78,7 +78,7 @@ class Transformer:
                     sources[row, column] = self.mutable.index(name) if name in self.mutable else -1
                 elif key in node.attributes:
                     attributes[row, column] += np.arcsinh(node.attributes[key]) / 4
-            if sources[row].max() >= 0 and node.asset and not MODELS[node.asset].follows_path:
+            if sources[row].max() >= 0 and node.asset and not model_of(node.asset).follows_path:
                 sizes[row] = _size(node)
         kinds = np.array([kind_of(node) for node in nodes])[:, None] == np.array(self.kinds)
         parents = np.array([-1 if node.parent is None else node.parent for node in nodes])

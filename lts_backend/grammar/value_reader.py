@@ -1,14 +1,15 @@
 """Reads values, checks each against the attribute it is for, and collects the parameters."""
 
 import re
+from pathlib import PurePath
 from typing import Any
 
 from ..errors import unknown
 from ..stage.models.model import Attribute, Colour, File, Number, Word, share
 from ..yamlfile import Field
 from .distributions import DISTRIBUTIONS, Choice, Distribution
+from .named_files import checked_file, matching
 from .schema import Parameter
-from .stacks import checked_stack
 from .values import Constant, Drawn, Hsv, Picked, Value
 
 _KINDS = (*DISTRIBUTIONS, "mixture", "colour")
@@ -22,6 +23,7 @@ class ValueReader:
         self.parameters: dict[str, Parameter] = {}
         self._names: dict[int, str] = {}  # by YAML node, so that an alias shares its anchor's parameter
         self.files: dict[tuple[Any, ...], str] = {}  # by where each is named
+        self.needs: dict[str, None] = {}
         self._count = 0
 
     def read(self, field: Field, name: str, attribute: Attribute, locked: bool = False, depth: int = 0) -> Value:
@@ -30,7 +32,7 @@ class ValueReader:
             field.fail(f"past the limit of {_MAX_VALUES:,} values, nested at most {_MAX_NESTING} deep")
         if not isinstance(field.value, dict):
             if isinstance(attribute, File):
-                return Constant(self.files.setdefault(field.keys, checked_stack(field)))
+                return Constant(self._file(field, attribute))
             return Constant(_constant(field, attribute))
         kind = _kind(field)
         if kind == "colour":
@@ -38,6 +40,9 @@ class ValueReader:
         family = DISTRIBUTIONS.get(kind, Choice)
         fields = field.mapping([kind, *family.keys[1:], "learn", "learned"])
         locked = locked or _locked(fields)
+        if family is Choice and isinstance(attribute, File) and isinstance(fields[kind].value, str):
+            self.files[fields[kind].keys] = str(fields[kind].path().resolve())
+            fields[kind] = matching(fields[kind], attribute)
         prior = family.read(fields)
         if family is not Choice:
             _check_range(field, prior, attribute)
@@ -47,6 +52,13 @@ class ValueReader:
         name = self._register(field, name, prior, locked, labels)
         parts = (self.read(part, f"{name}[{at + 1}]", attribute, locked, depth + 1) for at, part in enumerate(listed))
         return Picked(name, tuple(parts))
+
+    def _file(self, field: Field, attribute: File) -> str:
+        path, needs = checked_file(field, attribute)
+        if needs:
+            self.files.setdefault(field.keys, path)
+            self.needs |= dict.fromkeys(needs)
+        return path
 
     def _colour(self, field: Field, name: str, attribute: Attribute, locked: bool, depth: int) -> Value:
         if not isinstance(attribute, Colour):
@@ -105,4 +117,6 @@ def _check_range(field: Field, prior: Distribution, attribute: Attribute) -> Non
 
 
 def _option_label(option: Field, index: int) -> str:
-    return f"part {index + 1}" if isinstance(option.value, dict | list) else str(option.value).removeprefix("builtin:")
+    if isinstance(option.value, dict | list):
+        return f"part {index + 1}"
+    return PurePath(str(option.value).removeprefix("builtin:")).name

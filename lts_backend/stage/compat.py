@@ -6,6 +6,7 @@ import bpy
 
 OLDEST = (4, 2)
 _IS_5 = bpy.app.version >= (5, 0)
+_TYPED_INPUTS = "properties" in bpy.types.NodesModifier.bl_rna.properties
 
 # Channel names in the multilayer EXR, after the view layer's name.
 CHANNELS = {
@@ -35,3 +36,34 @@ def has_denoiser() -> bool:
     import _cycles
 
     return bool(_cycles.with_openimagedenoise)
+
+
+def import_model(path: str, suffix: str) -> set[str]:
+    """Formats that state no up axis are read as they are stored."""
+    if suffix in (".glb", ".gltf"):
+        return bpy.ops.import_scene.gltf(filepath=path, import_pack_images=False)
+    if suffix == ".fbx":
+        return bpy.ops.import_scene.fbx(filepath=path)
+    if suffix in (".obj", ".stl", ".ply"):
+        return getattr(bpy.ops.wm, f"{suffix[1:]}_import")(filepath=path, forward_axis="Y", up_axis="Z")
+    if not bpy.app.build_options.usd:
+        raise RuntimeError("this build has no USD. Use one from blender.org, or the bpy wheel.")
+    return bpy.ops.wm.usd_import(filepath=path)
+
+
+def forget_normals(mesh: Any) -> None:
+    """From 4.4 they are an attribute. Before, edits drop them."""
+    if "custom_normal" in mesh.attributes:
+        mesh.attributes.remove(mesh.attributes["custom_normal"])
+
+
+def node_input(modifier: Any, identifier: str) -> Any:
+    value = getattr(modifier.properties.inputs, identifier).value if _TYPED_INPUTS else modifier[identifier]
+    return value if isinstance(value, int | float) else list(value)
+
+
+def set_node_input(modifier: Any, identifier: str, value: Any) -> None:
+    if _TYPED_INPUTS:
+        getattr(modifier.properties.inputs, identifier).value = value
+    else:
+        modifier[identifier] = value

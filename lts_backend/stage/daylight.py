@@ -46,6 +46,23 @@ class Sky:
                 socket.default_value = value
 
 
+class Panorama:
+    """An HDRI."""
+
+    def __init__(self, world: Any) -> None:
+        shading = Shading(compat.empty_node_tree(world))
+        self._turn = shading.node("VectorRotate", {"Vector": shading.node("TexCoord").outputs["Generated"]})
+        self._texture = shading.node("TexEnvironment", {"Vector": self._turn.outputs[0]})
+        self._background = shading.node("Background", {"Color": self._texture.outputs[0]})
+        shading.node("OutputWorld", {"Surface": self._background.outputs[0]})
+        world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", 128
+
+    def set(self, image: Any, brightness: float, yaw: float) -> None:
+        self._texture.image = image
+        self._turn.inputs["Angle"].default_value = -radians(yaw)
+        self._background.inputs["Strength"].default_value = brightness
+
+
 def aim_sun(lamp: Any, sun: Shape) -> None:
     """An azimuth of 0 puts the sun towards +Y; it grows anticlockwise, as yaw does."""
     lamp.rotation_euler = Euler((radians(sun.elevation - 90), 0, radians(sun.azimuth)))

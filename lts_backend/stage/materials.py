@@ -10,7 +10,7 @@ from .shading import Shading, linear
 TINT = "tint"
 
 
-def build_material(material: Any, name: str) -> None:
+def build_material(material: Any, name: str, image: Any = None) -> None:
     surface, shading = SURFACES[name], Shading(compat.empty_node_tree(material))
     colour, finish = (
         shading.node("Attribute", attribute_type="OBJECT", attribute_name=f"{name}_{part}").outputs["Vector"]
@@ -18,11 +18,16 @@ def build_material(material: Any, name: str) -> None:
     )
     roughness, metallic, grain = shading.split(finish)
     colour = shading.vector("MULTIPLY", colour, shading.node("Attribute", attribute_name=TINT).outputs["Color"])
+    if image:
+        tiles = shading.node("Attribute", attribute_type="OBJECT", attribute_name=f"{name}_tiles").outputs["Vector"]
+        position = shading.vector("MULTIPLY", shading.node("TexCoord").outputs["Object"], tiles)
+        texture = shading.node("TexImage", {"Vector": position}, image=image, projection="BOX", projection_blend=0.2)
+        colour = shading.vector("MULTIPLY", colour, texture.outputs["Color"])
     if surface.pattern == "unlit":
         material.cycles.emission_sampling = "NONE"
         shading.node("OutputMaterial", {"Surface": shading.node("Emission", {"Color": colour}).outputs[0]})
         return
-    if surface.pattern not in ("plain", "cutout"):
+    if not image and surface.pattern not in ("plain", "cutout"):
         swing = shading.math("MULTIPLY_ADD", _pattern(shading, surface), 2.0, -1.0)
         colour = shading.scale(colour, shading.math("POWER", 4.0, shading.math("MULTIPLY", swing, grain)))
     inputs: dict[str | int, Any] = {"Base Color": colour, "Roughness": roughness, "Metallic": metallic}
@@ -42,7 +47,10 @@ def dress(thing: Any, materials: Iterable[str], values: Mapping[str, Any], wetne
     for name in materials:
         surface = SURFACES[name]
         wet = wetness if surface.gets_wet else 0.0
-        thing[f"{name}_colour"] = (linear(values.get(f"{name}.Color", surface.colour)) * (1 - wet / 2)).tolist()
+        if textured := f"{name}.Texture" in values:
+            thing[f"{name}_tiles"] = list(thing.scale / values.get(f"{name}.Tile", 1))
+        colour = values.get(f"{name}.Color", (1, 1, 1) if textured else surface.colour)
+        thing[f"{name}_colour"] = (linear(colour) * (1 - wet / 2)).tolist()
         thing[f"{name}_finish"] = [
             float(values.get(f"{name}.Roughness", surface.roughness) * (1 - 0.8 * wet)),
             float(values.get(f"{name}.Metallic", surface.metallic)),
@@ -55,10 +63,12 @@ def _pattern(shading: Shading, surface: Surface) -> Any:
     x, y, z = shading.split(shading.node("TexCoord").outputs["Object"])
     if surface.pattern == "bricks":
         position = shading.join(shading.math("ADD", x, y), z, 0.0)
+    elif surface.pattern == "streaks":
+        position = shading.join(shading.math("MULTIPLY", x, 30.0), y, 0.0)
     else:
         position = shading.join(shading.math("ADD", x, z), shading.math("MULTIPLY_ADD", z, 0.7, y), 0.0)
     mottle = shading.noise(position, surface.scale / 2, detail=4, roughness=0.8)
-    if surface.pattern == "mottled":
+    if surface.pattern in ("mottled", "streaks"):
         return mottle
     blocks = shading.node(
         "TexBrick",

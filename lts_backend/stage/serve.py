@@ -11,6 +11,7 @@ import bpy
 from . import compat
 from .cycles import Cycles
 from .devices import enable_gpus
+from .importing import ModelError, describe
 from .scene import Stage
 from .shoot import shoot
 
@@ -30,7 +31,10 @@ def serve() -> None:
     _send(replies, {"version": version, "gpu": gpu, "denoiser": compat.has_denoiser(), "channels": compat.CHANNELS})
     for line in sys.stdin:
         try:
-            reply = shoot(stage, cycles, json.loads(line))
+            request = json.loads(line)
+            reply = describe(**request["describe"]) if "describe" in request else shoot(stage, cycles, request)
+        except ModelError as error:
+            reply = {"error": str(error)}
         except Exception:
             reply = {"error": traceback.format_exc()}
         _send(replies, reply)

@@ -8,7 +8,6 @@ import numpy as np
 from . import camera
 from .cycles import Cycles
 from .models import CAMERA, shape_of
-from .models.surfaces import SURFACES
 from .scene import Actor, Stage
 
 
@@ -20,7 +19,7 @@ def shoot(stage: Stage, cycles: Cycles, request: Mapping[str, Any]) -> dict[str,
     lens = stage.scene.camera.data.dof
     if quality == "labels":
         lens.use_dof = False
-    elif all(SURFACES[name].pattern == "unlit" for actor in stage.actors for name in actor.mesh.materials):
+    elif all(actor.mesh.materials == ("Glow",) for actor in stage.actors):
         quality = f"unlit {quality}"
     cycles.render(colour, size, quality)
     if lens.use_dof or request["normals"]:  # a lens smears the index and depth passes, and samples smear normals

@@ -5,9 +5,9 @@ import pytest
 from scenes import card, grammar_of
 
 import lts_backend as lts
+from lts_backend.blender import explain_exit
 from lts_backend.errors import BlenderError
 from lts_backend.render.sensor import develop
-from lts_backend.render.worker import explain_exit
 from lts_backend.stage.models import SENSOR, SKY, shape_of
 
 

@@ -82,7 +82,9 @@ def _examples(
         if photo is None:
             left_out[name] = "the file is missing"
         else:
-            yield Example(photo, things[image["id"]], (extent[0], extent[1]) if extent else None, split or listing.split(photo))
+            yield Example(
+                photo, things[image["id"]], (extent[0], extent[1]) if extent else None, split or listing.split(photo)
+            )
 
 
 def _thing(annotation: dict[str, Any], names: dict[Any, str]) -> Thing:

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from . import buildings, furniture, people, pictures, plants, primitives, roads, settings, vehicles
+from .files import FILE, NODE_INPUTS, is_file
 from .mesh import Builder, Mesh
 from .model import Model, Number, Shape
 from .path import Path
@@ -26,9 +27,13 @@ class MeshKey(NamedTuple):
     shape: tuple[tuple[str, Any], ...]
 
 
+def model_of(asset: str) -> Model:
+    return FILE if is_file(asset) else MODELS[asset]
+
+
 def shape_of(asset: str, attributes: Mapping[str, Any]) -> Shape:
     """A node's attributes as its model reads them, defaults included."""
-    model = MODELS[asset]
+    model = model_of(asset)
     shape = Shape(**model.completed(attributes))
     if model.follows_path:
         shape.along = Path(**{name: _frozen(value) for name, value in attributes["along"].items()})
@@ -37,6 +42,9 @@ def shape_of(asset: str, attributes: Mapping[str, Any]) -> Shape:
 
 def mesh_key(asset: str, variant: int, attributes: Mapping[str, Any]) -> tuple[MeshKey, list[float]]:
     """The shared mesh for a node, and the scale along X, Y and Z that gives it the exact size asked for."""
+    if is_file(asset):  # its scale waits for its size to be measured
+        inputs = _frozen(sorted(attributes.get(NODE_INPUTS, {}).items()))
+        return MeshKey(asset, 0, (("up", attributes.get("up", "auto")), (NODE_INPUTS, inputs))), [1.0, 1.0, 1.0]
     shape, stretch = vars(shape_of(asset, attributes)), [1.0, 1.0, 1.0]
     for name, attribute in MODELS[asset].attributes.items():
         if isinstance(attribute, Number):

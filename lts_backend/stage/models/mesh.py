@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import cos, pi, sin, tau
 
 import numpy as np
@@ -35,6 +36,10 @@ class Mesh:
     material_indices: np.ndarray  # (T,)
     tints: np.ndarray  # (T, 3)
     smooth: np.ndarray  # (T,)
+
+    @cached_property
+    def longest(self) -> float:
+        return float(np.ptp(self.vertices, axis=0).max())
 
 
 class Builder:

@@ -48,9 +48,11 @@ class Colour:
 
 @dataclass(frozen=True)
 class File:
-    """A stack of pictures, which a grammar must name."""
+    """A path. With no default, a grammar must name one."""
 
-    default: None = None
+    kind: str  # model, image or stack
+    default: str | None = None
+    built_in: tuple[str, ...] = ()
 
 
 Attribute = Number | Word | Colour | File
@@ -60,7 +62,7 @@ Shape = SimpleNamespace
 
 @dataclass(frozen=True)
 class Model:
-    """A built-in asset. Those without `build` (camera, sun, sky, sensor) are settings, not meshes."""
+    """Those without `build` are model files, or settings such as the camera."""
 
     attributes: Mapping[str, Attribute] = field(default_factory=dict)
     build: Callable[[Builder, Shape, Random], None] | None = None
@@ -69,6 +71,11 @@ class Model:
     paths: Callable[[Shape], Mapping[str, Path]] | None = None  # by name; `main` is the default
     follows_path: bool = False  # built along its parent's path, which it receives as `shape.along`
     waist: float = 0  # height that splits the collision body in two, so that things fit under a crown or an arm
+    imported: bool = False
+
+    @property
+    def has_mesh(self) -> bool:
+        return self.imported or self.build is not None
 
     def completed(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return {name: values.get(name, attribute.default) for name, attribute in self.attributes.items()}

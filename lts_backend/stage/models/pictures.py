@@ -34,5 +34,7 @@ def _picture(mesh: Builder, shape: Shape, rng: Random) -> None:
 
 
 MODELS = {
-    "picture": Model({"stack": File(), "width": size(1, "x"), "length": size(1, "y")}, _picture, ("Glow",), 2**30)
+    "picture": Model(
+        {"stack": File("stack"), "width": size(1, "x"), "length": size(1, "y")}, _picture, ("Glow",), 2**30
+    )
 }

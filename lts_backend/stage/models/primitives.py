@@ -3,7 +3,7 @@
 from random import Random
 
 from .mesh import Builder, coat
-from .model import Model, Shape, size
+from .model import Model, Shape, Word, size
 from .path import Path
 
 _FLAT = {"width": size(1, "x"), "length": size(1, "y")}
@@ -21,6 +21,10 @@ def _leaf(mesh: Builder, shape: Shape, rng: Random) -> None:
 
 def _ground(mesh: Builder, shape: Shape, rng: Random) -> None:
     mesh.face([(x * 2000, y * 2000, 0) for x, y, _ in _SQUARE], coat("Ground"))
+
+
+def _table(mesh: Builder, shape: Shape, rng: Random) -> None:
+    mesh.face(_SQUARE, coat(shape.style.capitalize()))
 
 
 def _box(mesh: Builder, shape: Shape, rng: Random) -> None:
@@ -43,6 +47,7 @@ MODELS = {
     "plane": Model(_FLAT, _plane, ("Surface",), paths=_lengthwise),
     "leaf": Model(_FLAT, _leaf, ("Cutout",)),
     "ground": Model({}, _ground, ("Ground",)),
+    "table": Model({**_FLAT, "style": Word(("timber", "stone", "tiles"))}, _table, ("Timber", "Stone", "Tiles")),
     "box": Model(_SOLID, _box, ("Surface",)),
     "sphere": Model(_SOLID, _sphere, ("Surface",)),
     "cylinder": Model(_SOLID, _cylinder, ("Surface",)),

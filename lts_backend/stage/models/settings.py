@@ -1,6 +1,8 @@
 """Assets with no mesh: the camera, the daylight and the sensor."""
 
-from .model import Colour, Model, Number, share
+from .model import Colour, File, Model, Number, share
+
+_BLENDERS_HDRIS = ("city", "courtyard", "forest", "interior", "night", "studio", "sunrise", "sunset")
 
 MODELS = {
     "camera": Model(
@@ -31,6 +33,7 @@ MODELS = {
             "gloom": share(0.3),
             "fog": Number(0, 0, 1000),
             "wetness": share(0),
+            "hdri": File("image", "", tuple(f"builtin:{name}" for name in _BLENDERS_HDRIS)),
         }
     ),
     "sensor": Model(

@@ -1,8 +1,9 @@
 """The built-in materials, as data."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .model import Attribute, Colour, share
+from .model import Attribute, Colour, File, Number, share
 
 
 @dataclass(frozen=True)
@@ -11,7 +12,7 @@ class Surface:
     roughness: float = 0.85
     metallic: float = 0.0
     grain: float = 0.0  # the pattern's contrast
-    pattern: str = "plain"  # plain, mottled, bricks, slabs, cutout or unlit
+    pattern: str = "plain"  # plain, mottled, bricks, slabs, streaks, cutout or unlit
     scale: float = 1.0  # pattern features a metre
     gets_wet: bool = False
     glow: float = 0.0
@@ -23,6 +24,8 @@ class Surface:
             "Roughness": share(self.roughness),
             "Metallic": share(self.metallic),
             "Grain": share(self.grain),
+            "Texture": File("image", ""),
+            "Tile": Number(1, 1e-6),  # the texture's width, in metres
         }
 
 
@@ -47,5 +50,12 @@ SURFACES = {
     "Leaves": Surface((0.3, 0.42, 0.16), 0.7),
     "Top": Surface((0.2, 0.25, 0.4), grain=0.5, pattern="mottled", scale=7),
     "Trousers": Surface((0.15, 0.17, 0.25)),
+    "Timber": Surface((0.68, 0.55, 0.38), 0.5, grain=0.3, pattern="streaks", scale=16),
+    "Stone": Surface((0.6, 0.6, 0.58), 0.5, grain=0.4, pattern="mottled", scale=70),
+    "Tiles": Surface((0.7, 0.7, 0.68), 0.3, grain=0.5, pattern="slabs", scale=9),
     "Skin": Surface((0.78, 0.58, 0.47), 0.6),
 }
+
+
+def built_in_inputs(materials: Iterable[str]) -> dict[str, Attribute]:
+    return {f"{name}.{key}": each for name in materials for key, each in SURFACES[name].inputs().items()}

@@ -1,0 +1,91 @@
+"""A Blender process that runs the stage, and answers JSON lines."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .errors import BlenderError
+
+_BOOT = Path(__file__).parent / "stage" / "boot.py"
+_MARKER = b"lts:"
+_SYSTEM_LIBRARIES = "libx11-6 libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6 libice6 libgl1 libxxf86vm1"
+
+
+class Blender:
+    """Starts at once. Its first reply describes it."""
+
+    def __init__(self, executable: str | None, settings: dict[str, Any], cores: Sequence[int] = ()) -> None:
+        command = _command(executable)
+        self._folder = tempfile.TemporaryDirectory(prefix="lts-", ignore_cleanup_errors=True)
+        self.folder = self._folder.name
+        self._log = Path(self._folder.name, "log.txt")
+        # Blender 5.2 exports OCIO, which breaks an older one started from it.
+        environment = {key: value for key, value in os.environ.items() if key != "OCIO"}
+        environment |= {"OPENBLAS_NUM_THREADS": "1", "TMPDIR": self._folder.name}
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=environment
+            )
+        if cores and hasattr(os, "sched_setaffinity"):
+            # Blender starts a thread for each core it may use, and idle ones spin, which starves other workers.
+            with suppress(OSError):
+                os.sched_setaffinity(self._process.pid, cores)
+        self.send(settings)
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        with suppress(OSError), self._process:  # leaving closes its pipes and waits
+            pass
+        self._process.wait()
+        self._folder.cleanup()
+
+    def send(self, message: dict[str, Any]) -> None:
+        assert self._process.stdin is not None
+        with suppress(OSError):  # a dead worker is reported when its reply is due
+            self._process.stdin.write(json.dumps(message).encode() + b"\n")
+            self._process.stdin.flush()
+
+    def receive(self, patience: float) -> dict[str, Any]:
+        assert self._process.stdout is not None
+        watchdog = threading.Timer(patience, self.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        line = next((line for line in self._process.stdout if line.startswith(_MARKER)), None)
+        watchdog.cancel()
+        if line is None:
+            raise BlenderError(explain_exit(self._log.read_text(errors="replace"), self._process.wait()))
+        reply = json.loads(line[len(_MARKER) :])
+        if "error" in reply:
+            raise BlenderError(reply["error"])
+        return reply
+
+
+def explain_exit(log: str, status: int) -> str:
+    if library := re.search(r"(lib[\w+-]+\.so[\d.]*): cannot open shared object", log):
+        return (
+            f"Blender needs the system library {library[1]}. On Debian or Ubuntu, run:\n"
+            f"  sudo apt-get install {_SYSTEM_LIBRARIES}"
+        )
+    if "No module named 'bpy'" in log:
+        return "The bpy wheel is not installed. Run 'pip install bpy' on Python 3.11 or 3.13, or use --blender PATH."
+    return f"Blender stopped with status {status}. Its last words:\n" + "\n".join(log.splitlines()[-12:])
+
+
+def _command(blender: str | None) -> list[str]:
+    if blender is None:
+        return [sys.executable, "-P", str(_BOOT)]
+    if (executable := shutil.which(blender)) is None:
+        raise BlenderError(f"'{blender}' is not a program. Give --blender the path of Blender's executable.")
+    return [executable, "-b", "--factory-startup", "--disable-autoexec", "--python-exit-code", "1", "-P", str(_BOOT)]

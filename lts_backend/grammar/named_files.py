@@ -1,0 +1,81 @@
+"""The files that a grammar names: models, images and stacks of pictures."""
+
+import glob
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import FileError, unknown
+from ..stage.models.files import SUFFIXES, file_and_part, suffix_of
+from ..stage.models.model import File
+from ..stage.models.pictures import LARGEST_SIDE, open_stack
+from ..yamlfile import Field
+from .model_files import survey
+
+_IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".hdr", ".exr")
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"RIFF", b"II*", b"MM\0*", b"BM", b"#?", b"v/1\x01")
+
+
+@dataclass(frozen=True)
+class Matches(Field):
+    """A path with `*`, which stands for a list of files."""
+
+    suffixes: tuple[str, ...] = ()
+
+    def items(self, length: int | None = None) -> list[Field]:
+        pattern = glob.escape(str(self.path().absolute())).replace("[*]", "*")
+        paths = sorted(path for path in glob.glob(pattern) if Path(path).suffix.lower() in self.suffixes)  # noqa: PTH207
+        if not paths:
+            self.fail(f"no {', '.join(self.suffixes)} file matches {self.path()}")
+        return [Field(path, self.file, self.line, self.keys) for path in paths]
+
+
+def matching(field: Field, wanted: File) -> Matches:
+    suffixes = {"model": SUFFIXES, "image": _IMAGES, "stack": (".npy",)}[wanted.kind]
+    return Matches(field.value, field.file, field.line, field.keys, suffixes)
+
+
+def checked_file(field: Field, wanted: File) -> tuple[str, list[str]]:
+    """Its absolute path, which workers can open from anywhere, and all the files that it stands for."""
+    if field.text().startswith("builtin:"):
+        return field.text(wanted.built_in, "name"), []
+    if wanted.built_in and "." not in field.value:
+        field.fail(unknown("name", field.value, wanted.built_in))
+    path = str(field.path().resolve())
+    if not Path(file_and_part(path)[0]).is_file():
+        field.fail(
+            f"there is no file {file_and_part(path)[0]}" + " Write {choice: ...} round a pattern." * ("*" in path)
+        )
+    try:
+        return path, {"model": _model, "image": _image, "stack": _stack}[wanted.kind](path)
+    except (FileError, OSError) as error:
+        field.fail(str(error))
+
+
+def _model(asset: str) -> list[str]:
+    if suffix_of(asset) not in SUFFIXES:
+        raise FileError(f"{asset} is not a model. These are: {', '.join(SUFFIXES)}")
+    return survey(asset).files
+
+
+def _image(path: str) -> list[str]:
+    """Blender would draw one that it cannot read in pink."""
+    with Path(path).open("rb") as file:
+        if not file.read(4).startswith(_SIGNATURES):
+            raise FileError(f"{path} is not an image. These are: {', '.join(_IMAGES)}")
+    return [path]
+
+
+def _stack(path: str) -> list[str]:
+    open_stack.cache_clear()
+    try:
+        stack = open_stack(path)
+    except (ValueError, EOFError):
+        raise FileError(f"{path} is not a NumPy .npy file") from None
+    shaped = isinstance(stack, np.ndarray) and stack.ndim >= 3 and stack.shape[3:] in ((), (3,)) and stack.size
+    if not shaped or stack.dtype != np.uint8 or max(stack.shape[1:3]) > LARGEST_SIDE:
+        raise FileError(
+            f"{path} must hold uint8 pictures, as (N, H, W) or (N, H, W, 3), of up to {LARGEST_SIDE} a side"
+        )
+    return [path]
