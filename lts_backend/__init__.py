@@ -15,6 +15,8 @@ _HOMES = {
     "learn_grammar": "api.learning",
     "preview": "api.previewing",
     "reproduce": "papers.reproducing",
+    "FrameStream": "api.streaming",
+    "load_model": "tasks.predictor",
     "LtsError": "errors",
     "SceneGraph": "grammar.graph",
     "load_grammar": "grammar.reader",

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..datasets.dataset import Example
-from ..errors import LtsError
+from ..datasets.names import distinct, share_a_class
+from ..errors import LtsError, unknown
 from ..files import digest_of
 from ..grammar.model_files import measure_with
 from ..grammar.reader import load_grammar
-from ..grammar.schema import MAX_SIDE, MIN_SIDE, Grammar
+from ..grammar.schema import MAX_CLASSES, MAX_SIDE, MIN_SIDE, Grammar
 from ..grammar.transformer_file import transformer_bytes
 from ..grammar.writer import grammar_text
+from ..render.frame import Quality
 from ..render.hardware import Hardware
 
 
@@ -29,6 +31,22 @@ def checked_size(size: tuple[int, int]) -> tuple[int, int]:
     if not all(MIN_SIDE <= side <= MAX_SIDE for side in size):
         raise LtsError(f"An image's sides must be {MIN_SIDE} to {MAX_SIDE} pixels, and {size[0]}x{size[1]} is not.")
     return size
+
+
+def checked_quality(quality: Quality) -> Quality:
+    if quality not in (valid := ("draft", "final")):
+        raise LtsError(unknown("quality", quality, valid))
+    return quality
+
+
+def written_classes(made: Sequence[str], asked: Sequence[str]) -> tuple[str, ...]:
+    """Those asked for, in their order and spelling, or else those that the grammar makes."""
+    classes = distinct(asked or made)
+    if len(classes) > MAX_CLASSES or not all(name.strip() and name.isprintable() for name in classes):
+        raise LtsError(f"Name at most {MAX_CLASSES} classes, each with one line of text.")
+    if not share_a_class(made, classes):
+        raise LtsError(f"The grammar makes none of {', '.join(classes)}. Match its {', '.join(made)} with --class-map.")
+    return classes
 
 
 def fitted_size(size: tuple[int, int], longest: int) -> tuple[int, int]:

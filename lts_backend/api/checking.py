@@ -15,9 +15,9 @@ from ..stage.models.files import is_file
 _TRIAL_SCENES = 10
 
 
-def check(file: str | Path) -> dict[str, Any]:
+def check(file: str | Path, *, blender: str | None = None) -> dict[str, Any]:
     """Validate a grammar or an experiment, and sample a few scenes from it. Raises an `LtsError` at the first fault."""
-    measure_with(None)
+    measure_with(blender)
     top = yamlfile.parse(yamlfile.read_text(Path(file)), str(file)).mapping()
     if not top.keys() & {"grammar", "real"}:
         return {"kind": "grammar", **_describe(load_grammar(file))}
@@ -32,6 +32,7 @@ def check(file: str | Path) -> dict[str, Any]:
         "photos": len(experiment.real.examples),
         "labelled": bool(experiment.classes),
         "missing_classes": experiment.missing_classes,
+        "judge": experiment.judge and str(experiment.judge),
         "left_out": experiment.real.left_out,
     }
 

@@ -1,6 +1,8 @@
 """`lts evaluate`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +11,22 @@ import numpy as np
 from ..datasets.copies import copies_among
 from ..datasets.dataset import TEST, VAL, Dataset, Example
 from ..datasets.groups import evenly_spread
+from ..datasets.images import read_photo, write_image
 from ..datasets.names import ClassMap, absent_from, distinct, share_a_class
 from ..datasets.reading import read_dataset
 from ..errors import DatasetError, LtsError, unknown
+from ..files import claim
 from ..progress import Progress, part, silent
+from ..report.predictions import drawn
 from ..tasks import defaults
-from ..tasks.backbone import Backbone, working_size
 from ..tasks.intervals import interval, resampled_scores
-from ..tasks.labels import Labeller, Sample
-from ..tasks.photos import photo_and_labels
-from ..tasks.trainer import NETWORKS, TASKS, Trainer
-from .arguments import check_seed
+from ..tasks.predictor import Predictor, Recipe
+from ..tasks.resolution import pixels_for
+from .arguments import check_seed, fitted_size
 
 _MOST_TRAINING_PIXELS = 2000 * defaults.EVALUATION_PIXELS  # from each set, which bounds memory
+_OBJECT_SIDE, _MOST_PIXELS = 28, 1920 * 1080
+_MOST_DRAWN, _DRAWN_SIDE = 100, 800
 
 
 def evaluate(
@@ -34,6 +39,7 @@ def evaluate(
     network: str = "frozen",
     steps: int | None = None,
     backbone: str = defaults.BACKBONE,
+    out: str | Path | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> dict[str, Any]:
@@ -54,15 +60,19 @@ def evaluate(
         raise DatasetError(
             f"The training data ({', '.join(trained)}) has none of {test}'s classes ({', '.join(classes)})."
         )
-    progress("Loading the model", 0)
-    trainer = Trainer(TASKS[task](classes), NETWORKS[network], steps)
-    reader = _Reader(trainer, Backbone(backbone) if trainer.network.reads == "features" else None)
-    training = [(source, source.examples[index]) for source in sources for index in reader.affordable(source)]
-    model = trainer.trained(
-        list(reader.samples(training, False, part(progress, 0, 0.5))), seed, part(progress, 0.5, 0.8)
-    )
-    testing = [(target, each) for target in targets for each in target.examples]
-    tallies = model.tallies(reader.samples(testing, True, part(progress, 0.8, 1)))
+    pixels = max(pixels_for(each, defaults.EVALUATION_PIXELS, _OBJECT_SIDE, _MOST_PIXELS) for each in targets)
+    recipe = Recipe(task, classes, network, backbone, pixels)
+    trainer, testing = recipe.trainer(steps), [(target, each) for target in targets for each in target.examples]
+    read = [[str(each.folder.resolve()), len(each.examples)] for each in (*sources, *targets)]
+    settings = {"command": "evaluate", "datasets": read, "steps": steps, "seed": seed, "class map": renaming.renamed}
+    with nullcontext() if out is None else claim(Path(out), settings | asdict(recipe)):
+        progress("Loading the model", 0)
+        training = [(source, example) for source in sources for example in _affordable(source, recipe)]
+        samples = list(recipe.samples(training, False, part(progress, 0, 0.5)))
+        model = trainer.trained(samples, seed, part(progress, 0.5, 0.8))
+        tallies = model.tallies(recipe.samples(testing, True, part(progress, 0.8, 0.95)))
+        if out is not None:
+            _keep(Predictor(recipe, model, samples[0].inputs.shape[-1]), testing, Path(out), part(progress, 0.95, 1))
     per_class = trainer.task.per_class(tallies.sum(axis=0))
     if not per_class:
         raise DatasetError(f"{test}: nothing is labelled")
@@ -77,6 +87,8 @@ def evaluate(
         "train_images": len(training),
         "test_images": len(testing),
         "network": backbone if network == "frozen" else network,
+        "model": out and str(Path(out, "model.safetensors")),
+        "predictions": out and str(Path(out, "predictions")),
     }
 
 
@@ -103,35 +115,25 @@ def _training_part(dataset: Dataset, targets: Sequence[Dataset]) -> Dataset:
     return dataset.holding(examples)
 
 
+def _affordable(dataset: Dataset, recipe: Recipe) -> list[Example]:
+    width, height = recipe.size(dataset.size(dataset.examples[0]))
+    return [
+        dataset.examples[at] for at in evenly_spread(len(dataset.examples), _MOST_TRAINING_PIXELS // (width * height))
+    ]
+
+
 def _classes(dataset: Dataset, task: str) -> tuple[str, ...]:
     if classes := dataset.classes_for(task):
         return classes
     raise DatasetError(dataset.lacking(task))
 
 
-class _Reader:
-    def __init__(self, trainer: Trainer, backbone: Backbone | None) -> None:
-        self._labeller = Labeller(trainer.task.name, trainer.task.classes)
-        self._backbone, self._stride = backbone, (backbone or trainer.network).stride
-
-    def affordable(self, dataset: Dataset) -> list[int]:
-        width, height = self._size(dataset, dataset.examples[0])
-        return evenly_spread(len(dataset.examples), _MOST_TRAINING_PIXELS // (width * height))
-
-    def samples(
-        self, examples: Sequence[tuple[Dataset, Example]], scored: bool, progress: Progress
-    ) -> Iterator[Sample]:
-        """Labels that are scored keep their own size."""
-        for done, (dataset, example) in enumerate(examples):
-            activity = f"{'Scoring' if scored else 'Reading'}: image {done + 1:,} of {len(examples):,}"
-            progress(activity, done / len(examples))
-            image, labels = photo_and_labels(dataset, example, self._size(dataset, example), self._labeller, scored)
-            assert labels is not None
-            inputs = self._backbone.features(image[None])[0] if self._backbone else image
-            yield Sample(inputs, labels)
-
-    def _size(self, dataset: Dataset, example: Example) -> tuple[int, int]:
-        """A frozen backbone gains from small images being enlarged, and a network that trains on pixels does not."""
-        width, height = dataset.size(example)
-        pixels = defaults.EVALUATION_PIXELS if self._backbone else min(width * height, defaults.EVALUATION_PIXELS)
-        return working_size((width, height), pixels, self._stride)
+def _keep(predictor: Predictor, testing: Sequence[tuple[Dataset, Example]], folder: Path, progress: Progress) -> None:
+    predictor.save(folder / "model.safetensors")
+    for done, index in enumerate(chosen := evenly_spread(len(testing), _MOST_DRAWN)):
+        progress("Drawing predictions", done / len(chosen))
+        dataset, example = testing[index]
+        own = dataset.size(example)
+        photo = read_photo(example.image, fitted_size(own, _DRAWN_SIDE))
+        picture = drawn(photo, predictor(example.image), own, dataset.boxes(example), predictor.classes)
+        write_image(folder / "predictions" / f"{index:04d}-{example.image.stem[:60]}.jpg", picture)

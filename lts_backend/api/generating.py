@@ -11,18 +11,26 @@ from ..datasets import record
 from ..datasets.dataset import TRAIN, Dataset
 from ..datasets.formats import WRITERS
 from ..datasets.formats.classes import check_names
-from ..datasets.names import ClassMap, absent_from, distinct, share_a_class
+from ..datasets.names import ClassMap, absent_from
 from ..datasets.reading import read_dataset
 from ..datasets.splits import dealt, parse_shares, split_of
-from ..datasets.writing import REAL, DatasetWriter
+from ..datasets.writing import REAL, DatasetWriter, shot_for
 from ..errors import DatasetError, LtsError, OutputError, unknown
 from ..files import claim
-from ..grammar.schema import MAX_CLASSES, Grammar
+from ..grammar.schema import Grammar
 from ..progress import Progress, silent
-from ..render.frame import Quality, Shot
+from ..render.frame import Quality
 from ..render.hardware import Hardware
 from ..render.pool import Renderer
-from .arguments import as_grammar, check_seed, checked_size, data_digest, grammar_digest
+from .arguments import (
+    as_grammar,
+    check_seed,
+    checked_quality,
+    checked_size,
+    data_digest,
+    grammar_digest,
+    written_classes,
+)
 
 _MOST_IMAGES = 10_000_000
 
@@ -40,6 +48,7 @@ def generate(
     split: str | Sequence[float] | None = None,
     with_real: str | Path | None = None,
     polygons: bool = False,
+    loose_boxes: bool = False,
     occlusion: bool = False,
     depth: bool = False,
     normals: bool = False,
@@ -50,9 +59,8 @@ def generate(
     """Render a labelled dataset into `out`. Repeating a call continues it, and a larger count extends it."""
     started, grammar, folder = time.monotonic(), as_grammar(grammar, hardware), Path(out)
     check_seed(seed)
-    for kind, word, valid in (("format", format, WRITERS), ("quality", quality, ("draft", "final"))):
-        if word not in valid:
-            raise LtsError(unknown(kind, word, valid))
+    if format not in WRITERS:
+        raise LtsError(unknown("format", format, WRITERS))
     if not 1 <= count <= _MOST_IMAGES:
         raise LtsError(f"The number of images must be 1 to {_MOST_IMAGES:,}.")
     if not grammar.classes:
@@ -63,12 +71,17 @@ def generate(
         raise LtsError("Only the yolo format has a choice of boxes or polygons.")
     renaming, shares = ClassMap.load(class_map), None if split is None else parse_shares(split)
     real = None if with_real is None else read_dataset(with_real, renaming)
-    labelling = record.Labelling(_classes(renaming.classes(grammar.classes), classes, real, format), polygons)
+    if loose_boxes and (polygons or format in ("masks", "classes")):
+        raise LtsError("Only boxes can be loose, and these labels have none.")
+    theirs = _classes_of(real, format) if real else ()
+    names = written_classes(renaming.classes(grammar.classes), classes or theirs)
+    labelling = record.Labelling(names, polygons, (grammar.box_padding or 0.0) if loose_boxes else 0.0)
     if format == "classes":
         check_names(labelling)
     photos = {f"{REAL}{number:06d}": each for number, each in enumerate(dealt(real, shares) if real else ())}
     size, maps = checked_size(size or grammar.size), ["depth"] * depth + ["normals"] * normals
-    shot = Shot(size, quality, format != "masks", occlusion or format == "kitti", normals)
+    shot = shot_for(format, size, checked_quality(quality))
+    shot = replace(shot, occlusion=shot.occlusion or occlusion, normals=normals)
     settings = {
         **{"command": "generate", "grammar": grammar_digest(grammar), "dataset format": format, "size": size},
         **{"quality": quality, "occlusion": occlusion, "seed": seed, "class map": renaming.renamed, "maps": maps},
@@ -102,21 +115,15 @@ def generate(
         "real_photos": len(photos),
         "splits": Counter(filter(None, [*splits, *(each.split for each in photos.values())])),
         "classes": list(labelling.classes),
-        "missing_classes": absent_from(renaming.classes(grammar.classes), labelling.classes),
+        "missing_classes": absent_from(renaming.classes(grammar.labels), labelling.classes),
         "size": list(shot.size),
         "renderer": renderer.description,
         "seconds": time.monotonic() - started,
     }
 
 
-def _classes(made: Sequence[str], asked: Sequence[str], real: Dataset | None, format: str) -> tuple[str, ...]:
-    """Those to write, in order: the ones asked for, or else the real photos', or else the grammar's."""
+def _classes_of(real: Dataset, format: str) -> tuple[str, ...]:
     task = {"masks": "segment", "classes": "classify"}.get(format, "detect")
-    if real and not (real.photographed and real.classes_for(task)):
+    if not real.photographed or not real.classes_for(task):
         raise DatasetError(real.lacking(task) if real.photographed else f"{real.folder} holds labels, but no images")
-    classes = distinct(asked) or (real.classes_for(task) if real else tuple(made))
-    if len(classes) > MAX_CLASSES or not all(name.strip() and name.isprintable() for name in classes):
-        raise LtsError(f"Name at most {MAX_CLASSES} classes, each with one line of text.")
-    if not share_a_class(made, classes):
-        raise LtsError(f"The grammar makes none of {', '.join(classes)}. Match its {', '.join(made)} with --class-map.")
-    return classes
+    return real.classes_for(task)

@@ -1,5 +1,6 @@
 """`lts learn`."""
 
+import sys
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -42,10 +43,16 @@ def learn_grammar(
 
     if method not in METHODS:
         raise LtsError(unknown("method", method, METHODS))
-    if METHODS[method].needs_labels and not loaded.classes:
+    if METHODS[method].needs_photos and not loaded.real.photographed:
+        raise LtsError(
+            f"The {method} method needs photos, and {loaded.real.folder} holds labels alone. Use --method auto."
+        )
+    if METHODS[method].needs_labels and not loaded.classes and not loaded.judge:
         raise LtsError(f"The {method} method learns from a task's score, so the photos need labels. Use --method auto.")
     with claim(folder, _settings(loaded, method, seed)):
         if not (folder / "result.json").exists():
+            if loaded.judge:
+                print(f"To judge datasets, this will run {loaded.judge}", file=sys.stderr, flush=True)
             run(loaded, folder, method, seed, hardware, started, progress)
     return {
         **read_json(folder / "result.json"),
@@ -59,6 +66,7 @@ def _settings(experiment: Experiment, method: str, seed: int) -> dict[str, Any]:
         "command": "learn",
         "grammar": grammar_digest(experiment.grammar),
         "real data": data_digest(experiment.examples),
+        "judge": experiment.judge and [str(experiment.judge), experiment.judge.format, experiment.judge.images],
         "class map": experiment.class_map.renamed,
         **{key: getattr(experiment, key) for key in _KEPT},
         **asdict(experiment.settings),

@@ -1,6 +1,7 @@
 """One learning run, from its first render to its report."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +9,14 @@ import numpy as np
 from ..datasets.groups import evenly_spread
 from ..datasets.images import read_photo
 from ..files import write_json, write_text
+from ..grammar.sampling import sample
 from ..grammar.schema import Grammar
 from ..grammar.writer import save_grammar
 from ..learn import result
 from ..learn.checkpoint import remove_checkpoints
 from ..learn.experiment import Experiment
-from ..learn.guard import guard
+from ..learn.guard import Candidate, guard
+from ..learn.judge import Judge
 from ..learn.loop import Loop
 from ..learn.methods import METHODS
 from ..learn.simulator import BlenderSimulator
@@ -40,18 +43,21 @@ def run(
     progress: Progress,
 ) -> None:
     grammar, budget, checkpoints = experiment.grammar, experiment.budget, folder / "checkpoints"
-    kept_back = min(_CLOSING_SECONDS, budget.amount / 3) if budget.timed else 2 * _SAMPLES
+    closing = _CLOSING_SECONDS if experiment.real.photographed else _CLOSING_SECONDS / 4
+    kept_back = min(closing, budget.amount / 3) if budget.timed else 2 * _SAMPLES
     with Renderer(hardware) as renderer:
-        backbone = Backbone(experiment.backbone)
+        backbone = Backbone(experiment.backbone) if experiment.real.photographed else None
         progress("Reading the photos", 0)
-        target = load_target(experiment, backbone)
+        target = load_target(experiment, backbone, renderer)
         method = METHODS[name](grammar, target, budget, experiment.settings, seed)
         simulator = BlenderSimulator(grammar, target, backbone, renderer, seed)
         loop = Loop(method, simulator, replace(budget, amount=budget.amount - kept_back), checkpoints, started)
         loop.run(part(progress, 0, 0.93))
-        ruling = guard(method.candidates(), target, seed, experiment.guard, part(progress, 0.93, 0.98))
+        judge = partial(_judged, target.judge, grammar, seed, loop.renders) if target.judge else None
+        ruling = guard(method.candidates(), target, seed, experiment.guard, part(progress, 0.93, 0.98), judge)
         progress("Writing the report", 0.98)
         learned = ruling.chosen.batch.request.grammar(grammar, ruling.chosen.prior_share)
+        learned = replace(learned, box_padding=target.conventions.padding)
         samples = _samples(learned, target, renderer, seed, "Target" if experiment.truth else "Real photos")
     drawn, (measure, curve) = result.as_drawn(learned), method.curve()
     found = {
@@ -77,7 +83,9 @@ def run(
         "cost": {
             "budget": str(budget),
             "seconds": loop.seconds,
-            "renders": loop.renders + 2 * _SAMPLES,
+            "renders": loop.renders
+            + 2 * _SAMPLES
+            + len(ruling.judged) * (experiment.judge.images if experiment.judge else 0),
             "updates": method.updates,
             "search_seconds": method.batches[-1].seconds,
             "label_renders": sum(len(batch) for batch in method.batches if batch.request.quality == "labels"),
@@ -90,11 +98,17 @@ def run(
     remove_checkpoints(checkpoints)
 
 
+def _judged(judge: Judge, grammar: Grammar, seed: int, first_scene: int, candidate: Candidate) -> float:
+    drawing = candidate.batch.request.grammar(grammar, candidate.prior_share)
+    return judge([sample(drawing, seed, first_scene + index) for index in range(judge.settings.images)])
+
+
 def _samples(
     learned: Grammar, target: Target, renderer: Renderer, seed: int, heading: str
 ) -> dict[str, list[np.ndarray]]:
     size, photos = fitted_size(learned.size, _SAMPLE_WIDTH), target.held_out_photos
-    rows = {heading: [read_photo(photos[index], size) for index in evenly_spread(len(photos), _SAMPLES)]}
+    shown = () if target.labels_alone else evenly_spread(len(photos), _SAMPLES)
+    rows = {heading: [read_photo(photos[index], size) for index in shown]} if shown else {}
     for title, grammar in (("Prior grammar", learned.with_policy(learned.prior)), ("Learned grammar", learned)):
         frames = renderer.frames(grammar, range(_SAMPLES), Shot(size, objects=False), seed)
         rows[title] = [frame.colour for frame in frames if frame.colour is not None]

@@ -17,10 +17,19 @@ def init(result: Result) -> list[str]:
     lines = [f"Wrote {result['grammar']} and {result['experiment']}."]
     if result["photos"]:
         labels = f"{len(result['classes'])} classes" if result["classes"] else "no labels"
-        lines.append(f"Found {result['photos']} photos with {labels}. Images will be {_size(result['size'])}.")
+        kind = "label files" if result["labels_only"] else "photos"
+        lines.append(f"Found {result['photos']} {kind} with {labels}. Images will be {_size(result['size'])}.")
+        lines += _padding(result)
     else:
         lines.append("Before learning, set 'real' in the experiment to your folder of photos.")
     run = str(Path(result["experiment"]).with_name("run"))
+    lines += map(_model, result["models"])
+    if any(each["guessed_units"] for each in result["models"]):
+        lines.append(
+            "Where a size is wrong, change that model's 'units' in the grammar, or give it a 'size' in metres."
+        )
+    if any(each["class"] is None for each in result["models"]) or result["missing_classes"]:
+        lines.append("To match a model or a label to a class, give --class-map a file with lines of 'name: class'.")
     return [*lines, *_missing(result), f"Next: {shlex.join(['lts', 'learn', result['experiment'], '--out', run])}"]
 
 
@@ -37,6 +46,7 @@ def check(result: Result) -> list[str]:
     ]
     if result["kind"] == "experiment":
         lines.append(f"Real data: {result['photos']} {'labelled' if result['labelled'] else 'unlabelled'} photos.")
+        lines += [f"Learning will run {result['judge']}."] if result["judge"] else []
         lines += [*_missing(result), *_left_out(result)]
     return lines
 
@@ -51,7 +61,9 @@ def learn(result: Result) -> list[str]:
     return [
         result["verdict"],
         *(f"  {titles[arm]:<18} {_score(score)}" for arm, score in result["scores"].items()),
+        *(f"  judge on {name}: {score:g}" for name, score in result["judged"].items()),
         *_missing(result),
+        *_padding(result),
         f"Took {cost['seconds']:.0f} s and {cost['renders']:,} renders with {cost['renderer']}.",
         f"Learned grammar: {result['learned']}",
         f"Report: {result['report']}",
@@ -81,6 +93,7 @@ def evaluate(result: Result) -> list[str]:
             f"  {name:<18} {100 * iou:5.1f}{'  never trained on' if name in result['untrained_classes'] else ''}"
             for name, iou in result["per_class"].items()
         ),
+        *(f"{key.capitalize()}: {result[key]}" for key in ("model", "predictions") if result[key]),
     ]
 
 
@@ -111,6 +124,18 @@ def doctor(result: Result) -> list[str]:
 def _score(scored: Result) -> str:
     ends = scored["interval"]
     return f"{100 * scored['score']:.1f}" + (f" (95%: {100 * ends[0]:.1f} to {100 * ends[1]:.1f})" if ends else "")
+
+
+def _padding(result: Result) -> list[str]:
+    gap = f"Your boxes leave {result['box_padding']:.1%} of the image's width round each object."
+    return [f"{gap} 'lts generate --loose-boxes' does the same."] if result["box_padding"] else []
+
+
+def _model(model: Result) -> str:
+    scale, unit = (1, "m") if max(model["size"]) >= 1 else (1000, "mm")
+    size = " x ".join(f"{side * scale:.3g}" for side in model["size"])
+    guess = f", taking the file's units for {model['guessed_units']}" if model["guessed_units"] else ""
+    return f"  {Path(model['file']).name}: {model['class'] or 'of no class'}, {size} {unit}{guess}"
 
 
 def _splits(result: Result) -> list[str]:

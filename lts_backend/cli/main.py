@@ -39,23 +39,28 @@ def demo(as_json: bool, **given: Any) -> None:
     perform(lambda progress: api.demo(**with_hardware(given), progress=progress), describe.demo, as_json)
 
 
-@main.command(epilog=_example("init street --template street --real photos"))
+@main.command(epilog=_example("init screws --real export --models models"))
 @click.argument("folder", metavar="DIR")
-@click.option("--template", metavar="[street|aerial|digits]", default="street", show_default=True, help="Its start.")
-@click.option("--models", metavar="PATH", help="For digits: MNIST's folder. Without it, MNIST is downloaded.")
+@click.option("--template", help="street, tabletop, aerial or digits.  [default: tabletop with models, or else street]")
 @click.option("--real", metavar="PATH", help="Your export, in any format that lts reads, or photos alone.")
+@click.option("--models", metavar="PATH", help="Your 3D models. For digits, MNIST's folder, which is else downloaded.")
+@options.class_map
+@click.option("--size", metavar="WxH", callback=options.parse_size, help="Image size, in place of the photos'.")
+@click.option("--focal", type=float, metavar="PIXELS", help="The camera's focal length, if no calibration gives it.")
+@options.blender
 @options.as_json
 def init(as_json: bool, **given: Any) -> None:
     """Write a grammar and an experiment to start from."""
-    perform(lambda _: api.init(**given), describe.init, as_json)
+    perform(lambda progress: api.init(**given, progress=progress), describe.init, as_json)
 
 
 @main.command(epilog=_example("check street/experiment.yaml"))
 @click.argument("file")
+@options.blender
 @options.as_json
-def check(as_json: bool, file: str) -> None:
+def check(as_json: bool, **given: Any) -> None:
     """Validate a grammar or an experiment, and what it names."""
-    perform(lambda _: api.check(file), describe.check, as_json)
+    perform(lambda _: api.check(**given), describe.check, as_json)
 
 
 @main.command(epilog=_example("preview street/grammar.yaml --out preview.png"))
@@ -101,6 +106,7 @@ def learn(as_json: bool, **given: Any) -> None:
 @click.option("--split", metavar="SHARES", help="Of train, val and perhaps test, as 80/20 or 80/10/10.")
 @click.option("--with-real", metavar="DIR", help="Add these photos, take their classes, and validate on them alone.")
 @click.option("--polygons", is_flag=True, help="For yolo: outlines in place of boxes.")
+@click.option("--loose-boxes", is_flag=True, help="Pad boxes as the real ones are, by the grammar's box_padding.")
 @click.option("--depth", is_flag=True, help="Also write depth in metres, as EXR.")
 @click.option("--normals", is_flag=True, help="Also write normals in camera axes, as EXR.")
 @click.option("--occlusion", is_flag=True, help="Measure how much of each object is hidden. Slower.")
@@ -126,6 +132,7 @@ def generate(as_json: bool, **given: Any) -> None:
 @click.option("--network", type=click.Choice(defaults.NETWORKS), default="frozen", show_default=True, help="The model.")
 @click.option("--steps", type=int, help="Of training, in place of the network's own.")
 @click.option("--backbone", default=defaults.BACKBONE, show_default=True, help="The timm model under 'frozen'.")
+@click.option("--out", metavar="DIR", help="Save the model here, with its predictions drawn on the test images.")
 @options.seed
 @options.as_json
 def evaluate(as_json: bool, **given: Any) -> None:

@@ -9,7 +9,7 @@ import click
 from ..render.hardware import DEVICES, Hardware
 
 
-def _parse_size(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, int] | None:
+def parse_size(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
     if (match := re.fullmatch(r"(\d+)[xX](\d+)", text)) is None:
@@ -19,15 +19,16 @@ def _parse_size(context: click.Context, option: click.Parameter, text: str | Non
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
 seed = click.option("--seed", type=int, default=0, show_default=True, help="Seed of every random draw.")
-size = click.option("--size", metavar="WxH", callback=_parse_size, help="Image size, in place of the grammar's.")
+size = click.option("--size", metavar="WxH", callback=parse_size, help="Image size, in place of the grammar's.")
 class_map = click.option("--class-map", metavar="YAML", help="Lines of 'old: new' or 'old: ignore', for classes.")
+blender = click.option("--blender", metavar="PATH", help="Use this Blender executable, not the bpy wheel.")
 budget = click.option("--budget", help="A time (90s, 10m, 2h) or a count of renders, in place of the experiment's.")
 
 
 def hardware(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options that `with_hardware` reads."""
     for option in (
-        click.option("--blender", metavar="PATH", help="Render with this Blender executable, not the bpy wheel."),
+        blender,
         click.option("--workers", type=int, help="Blender processes.  [default: one a core, up to 8]"),
         click.option(
             "--device", type=click.Choice(DEVICES), default="auto", show_default=True, help="What to render on."

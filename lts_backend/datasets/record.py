@@ -11,6 +11,7 @@ from ..render.frame import UNLABELLED, Frame, ObjectLabel
 from .dataset import Dataset, Example, class_lookup
 from .images import read_photo
 from .names import BACKGROUND, ClassMap, class_key
+from .padding import padded
 
 
 class Item(NamedTuple):
@@ -56,6 +57,7 @@ class Labelling:
 
     classes: tuple[str, ...]
     polygons: bool = False
+    padding: float = 0.0  # round a render's boxes, in image widths
 
     def kind(self, label: str) -> int | None:
         return next((index for index, name in enumerate(self.classes) if class_key(name) == class_key(label)), None)
@@ -81,7 +83,14 @@ def of_frame(frame: Frame, source: Sequence[str], class_map: ClassMap, labelling
     """`source` are the grammar's classes."""
     assert frame.colour is not None
     things = [(class_map(thing.label), thing) for thing in frame.objects]
-    items = _wanted([(label, Item(None, thing.box, thing.id, measured=thing)) for label, thing in things], labelling)
+    size = frame.colour.shape[1], frame.colour.shape[0]
+
+    def loose(box: Sequence[float]) -> Sequence[float]:
+        return padded(np.array(box), labelling.padding, size).round(2).tolist() if labelling.padding else box
+
+    items = _wanted(
+        [(label, Item(None, loose(thing.box), thing.id, measured=thing)) for label, thing in things], labelling
+    )
     lookup = class_lookup([*source, BACKGROUND], labelling.classes, class_map)
     lookup[UNLABELLED] = lookup[len(source)]
     return Record(

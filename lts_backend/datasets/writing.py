@@ -9,12 +9,18 @@ import OpenEXR
 from PIL import Image
 
 from ..files import atomic, read_json, write_json
+from ..render.frame import Quality, Shot
 from .formats import WRITERS
 from .images import write_image
 from .record import Labelling, Output, Record, split_folder
 
 UNFINISHED = "UNFINISHED"
 REAL = "real-"  # begins a real photo's name
+
+
+def shot_for(format: str, size: tuple[int, int], quality: Quality) -> Shot:
+    """With all that the format has a place for."""
+    return Shot(size, quality, objects=format != "masks", occlusion=format == "kitti")
 
 
 class DatasetWriter:

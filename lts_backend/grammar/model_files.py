@@ -3,6 +3,7 @@
 import atexit
 import hashlib
 import json
+import os
 import threading
 from functools import lru_cache
 from pathlib import Path
@@ -71,6 +72,8 @@ class _Surveyor:
 
 _SURVEYOR = _Surveyor()
 atexit.register(_SURVEYOR.close)
+if hasattr(os, "register_at_fork"):  # a data loader's process must not share its pipes
+    os.register_at_fork(before=_SURVEYOR.close)
 
 
 def measure_with(blender: str | None) -> None:

@@ -17,7 +17,7 @@ from .transformer_file import load_transformer
 from .value_reader import ValueReader
 from .values import Value, outcomes
 
-_TOP_KEYS = ("format", "start", "rules", "size", "classes", "max_depth", "prior_share", "transformer")
+_TOP_KEYS = ("format", "start", "rules", "size", "classes", "max_depth", "prior_share", "transformer", "box_padding")
 _STRUCTURE = ("asset", "label", "solid", "set", "children")
 _MAX_CHAIN = 32
 
@@ -49,6 +49,7 @@ def parse_grammar(text: str, file: str = "grammar") -> Grammar:
         reader.values.files,
         tuple(reader.values.needs),
         _transformer(top["transformer"]) if "transformer" in top else None,
+        top["box_padding"].number(0, 0.5) if "box_padding" in top else None,
     )
 
 

@@ -81,6 +81,13 @@ class Grammar:
     files: Mapping[tuple[Any, ...], str]  # the absolute path of each file that a rule names, by where it does
     needs: tuple[str, ...]  # every file that rendering reads
     transformer: "Transformer | None" = None
+    box_padding: float | None = None  # how loosely the user's boxes are drawn, in image widths
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The classes that some rule makes."""
+        made = {each.label for rule in self.rules.values() for each in (rule, *rule.children)}
+        return tuple(name for name in self.classes if name in made)
 
     @property
     def learnable(self) -> list[str]:

@@ -44,6 +44,8 @@ def grammar_text(grammar: Grammar, folder: Path | None = None) -> str:
         document["prior_share"] = grammar.prior_share
     elif grammar.prior_share:
         document.insert(1, "prior_share", grammar.prior_share, comment="of scenes are still drawn from the prior")
+    if grammar.box_padding and "box_padding" not in document:
+        document.insert(1, "box_padding", grammar.box_padding, comment="of the image's width, round real boxes")
     return yamlfile.dump(document)
 
 

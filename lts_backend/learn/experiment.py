@@ -14,12 +14,13 @@ from ..grammar.schema import Grammar
 from ..tasks import defaults
 from ..yamlfile import Field
 from .budget import Budget
+from .judge import JudgeSettings
 from .settings import Settings, read_settings
 
 FORMAT = 1
 _KEYS = (
     "format", "grammar", "real", "task", "classes", "budget", "network", "steps", "backbone", "working_pixels", "guard",
-    "class_map", "labelled", "truth", "lts", "metasim",
+    "class_map", "labelled", "judge", "truth", "lts", "metasim",
 )  # fmt: skip
 _FEWEST_PHOTOS, MOST_PHOTOS = 3, 250
 
@@ -35,9 +36,10 @@ class Experiment:
     network: str
     steps: int | None  # of training; by default, the network's own
     backbone: str
-    working_pixels: int
+    working_pixels: int | None  # by default, as the objects' size asks
     guard: bool  # keep the method's result only if it beats the prior
     settings: Settings
+    judge: JudgeSettings | None
     truth: Grammar | None  # the grammar behind a simulated target; only the report reads it
 
     @property
@@ -48,7 +50,7 @@ class Experiment:
     @property
     def missing_classes(self) -> list[str]:
         """Real classes that the grammar never makes."""
-        return absent_from(self.class_map.classes(self.grammar.classes), self.classes)
+        return absent_from(self.class_map.classes(self.grammar.labels), self.classes)
 
 
 def load_experiment(path: str | Path) -> Experiment:
@@ -71,9 +73,11 @@ def load_experiment(path: str | Path) -> Experiment:
         classes = tuple(dict.fromkeys(each.text(classes, "real class") for each in fields["classes"].items()))
         if not classes:
             fields["classes"].fail("list at least one class, or remove this line to use them all")
-    if classes and not share_a_class(classes, class_map.classes(grammar.classes)):
+    if not real.photographed and not classes:
+        fields["real"].fail(f"{real.folder} holds no photos, and its labels show no object")
+    if classes and not share_a_class(classes, class_map.classes(grammar.labels)):
         fields["real"].fail(
-            f"the photos ({', '.join(classes)}) and the grammar ({', '.join(grammar.classes)}) have no class in "
+            f"the photos ({', '.join(classes)}) and the grammar ({', '.join(grammar.labels)}) have no class in "
             "common. Match them with a 'class_map', or set 'labelled: false' to learn from the photos alone."
         )
     truth = _grammar(fields["truth"]) if "truth" in fields else None
@@ -89,9 +93,10 @@ def load_experiment(path: str | Path) -> Experiment:
         network,
         fields["steps"].integer(1, defaults.MOST_STEPS) if "steps" in fields else None,
         fields["backbone"].text() if "backbone" in fields else defaults.BACKBONE,
-        fields["working_pixels"].integer(1024, 2**20) if "working_pixels" in fields else defaults.LEARNING_PIXELS,
+        fields["working_pixels"].integer(1024, 2**20) if "working_pixels" in fields else None,
         fields["guard"].flag() if "guard" in fields else True,
         read_settings(fields, grammar),
+        JudgeSettings.read(fields["judge"]) if "judge" in fields else None,
         truth,
     )
 

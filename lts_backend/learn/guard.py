@@ -1,7 +1,7 @@
 """Guard: train afresh on each candidate, and keep what scores best on photos that no reward saw."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ..progress import Progress
 from ..tasks.intervals import Metric
 from .observations import Observations, joined, samples, taken
 from .requests import Batch
-from .rewards import coverage
+from .rewards import coverage, label_distance
 from .target import Target
 
 PRIOR = "prior"
@@ -33,23 +33,36 @@ class Ruling:
     candidates: dict[str, np.ndarray]
     learned: np.ndarray  # each photo's from the candidate that the other folds chose
     real: np.ndarray | None  # from training on the learning photos alone
+    judged: dict[str, float] = field(default_factory=dict)  # by the user's own model
 
 
-def guard(candidates: Sequence[Candidate], target: Target, seed: int, choosing: bool, progress: Progress) -> Ruling:
+def guard(
+    candidates: Sequence[Candidate],
+    target: Target,
+    seed: int,
+    choosing: bool,
+    progress: Progress,
+    judge: Callable[[Candidate], float] | None = None,
+) -> Ruling:
     """The first candidate is the prior, which wins ties. Without `choosing`, the last is kept whatever it scores."""
     candidates = candidates if choosing else [candidates[0], *candidates[1:][-1:]]
     frames, prior = min(len(candidate.batch) for candidate in candidates), candidates[0].batch.seen
-    tallies = {}
+    tallies, judged = {}, {}
     for done, candidate in enumerate(candidates):
         progress(f"Guard: scoring {candidate.name}", done / len(candidates))
         blended = round(frames * candidate.prior_share)
         renders = joined([taken(prior, slice(blended)), taken(candidate.batch.seen, slice(frames - blended))])
         tallies[candidate.name] = _tallies(renders, target, seed)
-    metric = target.task.score if target.task else _mean
-    winner = best(tallies, np.ones(len(target.groups), dtype=bool), metric) if choosing else candidates[-1].name
-    real = _tallies(target.learning | target.learning_labels, target, seed) if target.task else None
-    learned = tallies[winner] if winner == PRIOR or not choosing else cross_fitted(tallies, target.groups, metric)
-    return Ruling(next(each for each in candidates if each.name == winner), metric, frames, tallies, learned, real)
+        if judge:
+            judged[candidate.name] = judge(candidate)
+    metric = target.trainer.task.score if target.trainer else _likeness if target.labels_alone else _mean
+    winner = max(judged, key=judged.__getitem__) if judged else best(tallies, np.ones(len(target.groups), bool), metric)
+    winner = winner if choosing else candidates[-1].name
+    real = _tallies(target.learning | target.learning_labels, target, seed) if target.trainer else None
+    flattered = winner != PRIOR and choosing and not judged
+    learned = cross_fitted(tallies, target.groups, metric) if flattered else tallies[winner]
+    chosen = next(each for each in candidates if each.name == winner)
+    return Ruling(chosen, metric, frames, tallies, learned, real, judged)
 
 
 def best(tallies: Mapping[str, np.ndarray], photos: np.ndarray, metric: Metric) -> str:
@@ -67,11 +80,16 @@ def cross_fitted(tallies: Mapping[str, np.ndarray], groups: np.ndarray, metric: 
 
 def _tallies(training: Observations, target: Target, seed: int) -> np.ndarray:
     if not target.trainer:
-        covered = coverage(training["content"], target.held_out["content"])
-        return np.column_stack([covered, np.ones_like(covered)])
+        real = target.held_out
+        each = label_distance(training, real) if target.labels_alone else coverage(training["content"], real["content"])
+        return np.column_stack([each, np.ones_like(each)])
     model = target.trainer.trained(samples(training, target.reads), seed)
     return model.tallies(samples(target.held_out, target.reads))
 
 
 def _mean(total: np.ndarray) -> float:
     return float(total[0] / max(total[1], 1))
+
+
+def _likeness(total: np.ndarray) -> float:
+    return 1 / (1 + _mean(total))

@@ -15,6 +15,7 @@ _FEWEST = 4
 _CHUNK_PIXELS = {"labels": 96 * 224 * 168, "draft": 24 * 224 * 168}  # of working size, between looks at the clock
 _LARGEST_CHUNK = 128
 _MOST = {"labels": 6000, "draft": 1200}  # scenes in a batch, which bounds memory
+_ROOMY_PIXELS = 45_000  # larger drafts come in proportionally smaller batches
 _SECONDS_BETWEEN_SAVES = 15
 
 
@@ -56,7 +57,7 @@ class Loop:
     def _update(self, update: Update, progress: Progress) -> None:
         self._report(update.stage, progress)
         score = update.learn(self._simulator.images(update.images), self._simulator.samples(update.samples))
-        self.renders += len(update.images) + len(update.samples)
+        self.renders += len(update.images) + len(update.samples) + update.judged
         point = {"stage": update.stage, "renders": self.renders, "seconds": self.seconds, "score": score}
         self._method.history.append(point)
         if self.seconds - self._saved > _SECONDS_BETWEEN_SAVES:
@@ -87,4 +88,5 @@ class Loop:
         affordable = max(int((allowed - spent) / cost + 1e-9), _FEWEST - done)
         width, height = self._method.target.size
         chunk = min(max(_CHUNK_PIXELS[request.quality] // (width * height), _FEWEST), _LARGEST_CHUNK)
-        return min(affordable, chunk, _MOST[request.quality] - done)
+        larger = width * height / _ROOMY_PIXELS if request.quality == "draft" else 1
+        return min(affordable, chunk, round(_MOST[request.quality] / max(larger, 1)) - done)

@@ -11,17 +11,25 @@ from . import views
 
 # Arrays with one row an image: the views that can be had, and with images, their `features` and labels.
 Observations = dict[str, np.ndarray]
+LABEL_VIEWS = ("layout", "patches", "sizes")
 
 
-def observe(images: np.ndarray | None, labels: Sequence[Labels], task: Task | None, backbone: Backbone) -> Observations:
-    """Describe (N, H, W, 3) images at the working size, their labels for a task, or both."""
+def observe(
+    images: np.ndarray | None, labels: Sequence[Labels], task: Task | None, backbone: Backbone | None
+) -> Observations:
+    """Describe (N, H, W, 3) images at the working size, their labels for a task, or both.
+
+    With no backbone, labels are all that there will ever be, and boxes are described more closely.
+    """
     seen, regions = labelled(labels) if task else {}, task.regions if task else 0
     if task:
         size = views.label_size(labels[0].mask.shape[::-1])
         seen["layout"] = views.layout(seen["masks"], regions)
         seen["patches"] = np.array([views.patches(mask, regions, size) for mask in seen["masks"]])
-    if images is None:
-        return {view: seen[view] for view in ("layout", "patches")}
+    if task and backbone is None and task.name != "segment":
+        seen["sizes"] = np.array([views.sizes(each.boxes, len(task.classes)) for each in labels])
+    if images is None or backbone is None:
+        return {view: seen[view] for view in LABEL_VIEWS if view in seen}
     masks = seen.get("masks", [None] * len(images))
     features = backbone.features(images)
     return seen | {

@@ -51,3 +51,4 @@ class Update:
     images: Sequence[SceneGraph]  # wanted as pixels
     samples: Sequence[SceneGraph]  # wanted as the task's network reads them
     learn: Callable[[np.ndarray, list[Sample]], float]  # returns the point for the learning curve
+    judged: int = 0  # scenes that `learn` has the judge render

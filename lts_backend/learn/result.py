@@ -24,7 +24,7 @@ def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
         arm: {
             "score": ruling.metric(tallies.sum(axis=0)),
             "interval": interval(resampled[arm], target.groups),
-            "per_class": target.task.per_class(tallies.sum(axis=0)) if target.task else {},
+            "per_class": target.task.per_class(tallies.sum(axis=0)) if target.trainer and target.task else {},
         }
         for arm, tallies in arms.items()
     }
@@ -32,12 +32,16 @@ def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
         "score": found["learned"]["score"] - found[PRIOR]["score"],
         "interval": interval(resampled["learned"] - resampled[PRIOR], target.groups),
     }
-    metric = target.task.metric_name if target.task else None
-    outcome, sentence = verdict(found, gain, ruling.chosen.name == PRIOR, metric)
+    metric = target.trainer.task.metric_name if target.trainer else None
+    outcome, sentence = verdict(found, gain, ruling.chosen.name == PRIOR, metric, bool(target.labels_alone))
+    if ruling.judged:
+        outcome, sentence = judges_verdict(ruling.judged, ruling.chosen.name)
     return {
         "outcome": outcome,
         "verdict": sentence,
-        "metric": metric or "coverage",
+        "metric": metric or ("likeness" if target.labels_alone else "coverage"),
+        "judged": ruling.judged,
+        "box_padding": target.conventions.padding,
         "scores": found,
         "gain": gain,
         "chosen": ruling.chosen.name,
@@ -47,11 +51,18 @@ def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
     }
 
 
-def verdict(found: dict[str, Any], gain: dict[str, Any], kept_prior: bool, metric: str | None) -> tuple[str, str]:
-    """Unlabelled photos have no metric."""
+def verdict(
+    found: dict[str, Any], gain: dict[str, Any], kept_prior: bool, metric: str | None, labels_alone: bool = False
+) -> tuple[str, str]:
+    """Unlabelled photos have no metric, and nor do labels alone."""
     if kept_prior:
         return "prior kept", "Nothing beat the prior on the held-out photos, so the prior is kept."
     change = f"{100 * found['learned']['score']:.1f} against the prior's {100 * found[PRIOR]['score']:.1f}"
+    if labels_alone:
+        return "cannot tell", (
+            "Cannot tell whether the learned grammar trains a better model, since there are no photos; "
+            f"its layout has a likeness to the held-out labels of {change}."
+        )
     if not metric:
         return "cannot tell", (
             "Cannot tell whether the learned grammar trains a better model, since the photos have no labels; "
@@ -63,6 +74,16 @@ def verdict(found: dict[str, Any], gain: dict[str, Any], kept_prior: bool, metri
         return "worse", f"The learned grammar trains a worse model: {metric} {change}, on held-out photos."
     reason = "is within the noise of the held-out photos" if gain["interval"] else "rests on too few held-out photos"
     return "cannot tell", f"Cannot tell whether the learned grammar trains a better model: {metric} {change} {reason}."
+
+
+def judges_verdict(judged: dict[str, float], chosen: str) -> tuple[str, str]:
+    """One score each has no interval."""
+    if chosen == PRIOR:
+        return "prior kept", f"Your judge scored nothing above the prior's {judged[PRIOR]:g}, so the prior is kept."
+    return "judged", (
+        f"Your judge scores the learned grammar {judged[chosen]:g} against the prior's {judged[PRIOR]:g}. "
+        "Confirm that on photos which the judge never saw."
+    )
 
 
 def as_drawn(grammar: Grammar) -> Grammar:

@@ -28,7 +28,9 @@ class Simulator(Protocol):
 
 
 class BlenderSimulator:
-    def __init__(self, grammar: Grammar, target: Target, backbone: Backbone, renderer: Renderer, seed: int) -> None:
+    def __init__(
+        self, grammar: Grammar, target: Target, backbone: Backbone | None, renderer: Renderer, seed: int
+    ) -> None:
         self._grammar, self._target, self._seed = grammar, target, seed
         self._backbone, self._renderer = backbone, renderer
         self._boxed = target.task is not None and target.task.name != "segment"
@@ -50,7 +52,7 @@ class BlenderSimulator:
     def samples(self, graphs: Sequence[SceneGraph]) -> list[Sample]:
         frames = list(self._renderer.frames(self._grammar, graphs, Shot(self._target.size, objects=self._boxed)))
         inputs = np.array([frame.colour for frame in frames])
-        if frames and self._target.reads == "features":
+        if frames and self._backbone and self._target.reads == "features":
             inputs = self._backbone.features(inputs)
         return list(map(Sample, inputs, self._labels(frames)))
 

@@ -6,18 +6,26 @@ from pathlib import Path
 
 import numpy as np
 
-from ..datasets.dataset import VAL
+from ..datasets.dataset import VAL, Example
+from ..datasets.padding import fitted_padding
+from ..datasets.record import Labelling
 from ..errors import DatasetError
 from ..render.frame import UNLABELLED
+from ..render.pool import Renderer
+from ..tasks import defaults
 from ..tasks.backbone import Backbone, working_size
 from ..tasks.labels import Conventions, Labeller, Labels
 from ..tasks.photos import photo_and_labels
+from ..tasks.resolution import pixels_for
 from ..tasks.task import Task
 from ..tasks.trainer import NETWORKS, TASKS, Trainer
 from .experiment import Experiment
+from .judge import Judge
 from .observations import Observations, labelled, observe
+from .views import label_size
 
 _HELD_OUT, _TOO_SMALL = 0.4, 0.02
+_OBJECT_SIDE, _MOST_PIXELS = 14, 640 * 480
 
 
 @dataclass(frozen=True)
@@ -32,17 +40,20 @@ class Target:
     learning_photos: list[Path]
     held_out_photos: list[Path]
     conventions: Conventions = field(default_factory=Conventions)
+    labels_alone: Task | None = None  # the task, where there are no photos to train a model for
+    judge: Judge | None = None
 
     @property
     def task(self) -> Task | None:
-        return self.trainer.task if self.trainer else None
+        return self.trainer.task if self.trainer else self.labels_alone
 
     @property
     def reads(self) -> str:
         return self.trainer.network.reads if self.trainer else "features"
 
 
-def load_target(experiment: Experiment, backbone: Backbone) -> Target:
+def load_target(experiment: Experiment, backbone: Backbone | None, renderer: Renderer) -> Target:
+    """There is no backbone if there are no photos."""
     real, classes, examples = experiment.real, experiment.classes, experiment.examples
     photos, groups = [example.image for example in examples], real.groups(examples)
     if groups.max() == 0:
@@ -51,12 +62,16 @@ def load_target(experiment: Experiment, backbone: Backbone) -> Target:
     if not out.any() or out.all():
         out = held_out(groups)
     task = TASKS[experiment.task](classes) if classes else None
-    trainer = Trainer(task, NETWORKS[experiment.network], experiment.steps) if task else None
-    stride = int(np.lcm(backbone.stride, trainer.network.stride if trainer else 1))
-    size = working_size(experiment.grammar.size, experiment.working_pixels, stride)
-    conventions = _conventions(experiment)
+    trainer = Trainer(task, NETWORKS[experiment.network], experiment.steps) if task and backbone else None
+    stride = int(np.lcm(backbone.stride if backbone else 1, trainer.network.stride if trainer else 1))
+    pixels = experiment.working_pixels or pixels_for(real, defaults.LEARNING_PIXELS, _OBJECT_SIDE, _MOST_PIXELS)
+    size = working_size(experiment.grammar.size, pixels, stride)
+    conventions = _conventions(experiment, list(compress(examples, ~out)))
     labeller, ignored = Labeller(experiment.task, classes), np.zeros(size[::-1], dtype=bool)
-    read = [photo_and_labels(real, example, size, labeller if task else None) for example in examples]
+    if backbone:
+        read = [photo_and_labels(real, example, size, labeller if task else None) for example in examples]
+    else:
+        read = [(np.zeros(0), labeller.of_example(real, example, label_size(size))) for example in examples]
     images = np.array([image for image, _ in read])
     learning, scored = ([labels for _, labels in compress(read, side) if labels] for side in (~out, out))
     if task:
@@ -66,6 +81,12 @@ def load_target(experiment: Experiment, backbone: Backbone) -> Target:
         if ignored.mean() > 0.5:  # sparse labels, and no fixed region
             ignored[:] = False
     missing = [classes.index(name) for name in experiment.missing_classes]
+    labelling = Labelling(
+        classes or experiment.class_map.classes(experiment.grammar.classes), False, conventions.padding
+    )
+    judge = None
+    if experiment.judge:
+        judge = Judge(experiment.judge, experiment.grammar, labelling, experiment.class_map, renderer)
     return Target(
         trainer,
         size,
@@ -77,16 +98,21 @@ def load_target(experiment: Experiment, backbone: Backbone) -> Target:
         [photos[index] for index in np.flatnonzero(~out)],
         [photos[index] for index in np.flatnonzero(out)],
         conventions,
+        None if backbone else task,
+        judge,
     )
 
 
-def _conventions(experiment: Experiment) -> Conventions:
+def _conventions(experiment: Experiment, learning: list[Example]) -> Conventions:
     """A set that marks regions to ignore has left out the objects that are smaller than nearly all that it boxed."""
-    real, examples = experiment.real, experiment.examples
-    things = [pair for each in examples for pair in zip(each.objects, real.boxes(each), strict=True)]
+    real = experiment.real
+    things = [pair for each in learning for pair in zip(each.objects, real.boxes(each), strict=True)]
     heights = [box[3] - box[1] for thing, box in things if thing.label]
     ignoring = real.full_boxes and 0 < len(heights) < len(things)
-    return Conventions(experiment.class_map, real.full_boxes, np.quantile(heights, _TOO_SMALL) if ignoring else 0.0)
+    smallest, padding = float(np.quantile(heights, _TOO_SMALL)) if ignoring else 0.0, experiment.grammar.box_padding
+    if padding is None:
+        padding = fitted_padding(real.holding(learning)) if experiment.task != "segment" else 0.0
+    return Conventions(experiment.class_map, real.full_boxes, smallest, padding)
 
 
 def held_out(groups: np.ndarray) -> np.ndarray:

@@ -12,6 +12,8 @@ from ..render.frame import UNLABELLED
 _LAYOUT_GRIDS = ((1, 1), (4, 6), (16, 1))
 _BANDS, _GLANCE, _FIGURE = 3, 8, 12
 _LABEL_PIXELS = 96 * 72
+_HEIGHTS = np.log(np.geomspace(0.03, 0.7, 6))  # as shares of the image
+_SIZE_MEASURES = 21 + len(_HEIGHTS)
 _WITHIN_A_PLANE = np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0)))
 
 
@@ -90,3 +92,25 @@ def content(features: np.ndarray) -> np.ndarray:
     """The backbone's features, averaged over bands across the image."""
     bands = np.array_split(features, min(_BANDS, features.shape[1]), axis=1)
     return np.concatenate([band.mean(axis=(1, 2), dtype=np.float32) for band in bands], axis=1)
+
+
+def sizes(boxes: np.ndarray, classes: int) -> np.ndarray:
+    """One row a class: how many boxes, how large, how low, and how their size grows down the image.
+
+    On level ground that growth is the objects' height over the camera's, whatever the lens.
+    """
+    rows = np.zeros((classes, _SIZE_MEASURES), dtype=np.float32)
+    for kind in np.unique(boxes[:, 0]).astype(int):
+        left, top, right, bottom = boxes[boxes[:, 0] == kind, 1:].T
+        height, whole = bottom - top + 1e-3, np.where(bottom < 0.99, 1, 0.01)
+        spread, drop = (each - np.average(each, weights=whole) for each in (height, bottom))
+        measures = np.log(height), bottom, np.log((right - left + 1e-3) / height), np.abs(left + right - 1)
+        measures += tuple(np.arcsinh((edge - 0.5) / height) for edge in (top, bottom))
+        rows[kind] = [
+            1,
+            np.sqrt(len(height)),
+            np.tanh((whole * spread) @ (drop - spread) / (whole @ spread**2 + 2e-3)),
+            *np.quantile(measures, [0, 0.5, 1], axis=1).ravel(),
+            *np.sqrt(np.exp(-2 * np.square(np.log(height)[:, None] - _HEIGHTS)).sum(axis=0)),
+        ]
+    return rows

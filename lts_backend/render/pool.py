@@ -23,14 +23,16 @@ _WORKERS_ON_A_GPU = 2
 class Renderer:
     """Renders a grammar's scenes. Use it in a `with` block, which ends its workers."""
 
-    def __init__(self, hardware: Hardware | None = None) -> None:
-        self._hardware = hardware or Hardware()
+    def __init__(self, hardware: Hardware | None = None, share: tuple[int, int] = (0, 1)) -> None:
+        """`share` says which this is, of how many that divide the machine's cores."""
+        self._hardware, self._share = hardware or Hardware(), share
         self._workers: list[Worker] = []
         self._idle: SimpleQueue[int] = SimpleQueue()
         self._closed = False
 
     def __enter__(self) -> Self:
         cores = sorted(os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1))
+        cores = cores[self._share[0] % len(cores) :: self._share[1]]
         count = self._hardware.workers or min(len(cores), _MOST_WORKERS)
         self._cores = [cores[slot % len(cores) :: count] for slot in range(count)]
         # Twice as many threads as workers, so that sampling and labelling overlap rendering.

@@ -1,6 +1,7 @@
 """A frozen pretrained network that turns images into grids of features."""
 
-from math import sqrt
+from itertools import pairwise
+from math import ceil, sqrt
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..errors import LtsError
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _BATCH = 8
+_TILE, _MARGIN = 40, 2  # cells a side, and those by which a tile overlaps its neighbour
 
 
 def half_precision() -> torch.autocast:
@@ -52,6 +54,8 @@ class Backbone:
     @torch.no_grad()
     def features(self, images: np.ndarray) -> np.ndarray:
         """(N, H, W, 3) uint8 at a working size, to (N, rows, columns, channels) float16."""
+        if self._is_transformer and max(images.shape[1:3]) > _TILE * self.stride:
+            return self._tiled(images)
         grid, results = [side // self.stride for side in images.shape[1:3]], []
         for start in range(0, len(images), _BATCH):
             batch = torch.tensor(images[start : start + _BATCH], device=DEVICE).permute(0, 3, 1, 2)
@@ -64,3 +68,14 @@ class Backbone:
             resampled = [interpolate(each, grid, mode="bilinear", antialias=True) for each in maps]
             results.append(torch.cat(resampled, dim=1).permute(0, 2, 3, 1).half().cpu().numpy())
         return np.concatenate(results)
+
+    def _tiled(self, images: np.ndarray) -> np.ndarray:
+        """Attention's cost grows with the square of an image's area, so large ones are cut along their longer side."""
+        axis = 1 if images.shape[1] > images.shape[2] else 2
+        cells, parts = images.shape[axis] // self.stride, []
+        edges = np.linspace(0, cells, ceil(cells / (_TILE - 2 * _MARGIN)) + 1).round().astype(int).tolist()
+        for start, end in pairwise(edges):
+            first, last = max(start - _MARGIN, 0), min(end + _MARGIN, cells)
+            tile = self.features(images.take(range(first * self.stride, last * self.stride), axis))
+            parts.append(tile.take(range(start - first, end - first), axis))
+        return np.concatenate(parts, axis)

@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from ..render.frame import UNLABELLED
-from .labels import Labels
+from .labels import Labels, Prediction
 from .segment import agreement
 from .task import Task
 
@@ -23,9 +23,11 @@ class Classify(Task):
         each = cross_entropy(outputs, truth, ignore_index=UNLABELLED, reduction="none", label_smoothing=_SMOOTHING)
         return each.mean()
 
-    def tally(self, outputs: Tensor, labels: Labels, trained: Tensor) -> np.ndarray:
-        predicted = outputs.masked_fill(~trained, -1e9).argmax(dim=-1).numpy()
-        return agreement(labels.mask[:1, :1], predicted, len(self.classes))
+    def predict(self, outputs: Tensor, shape: tuple[int, ...], trained: Tensor) -> Prediction:
+        return Prediction(kind=int(outputs.masked_fill(~trained, -1e9).argmax()))
+
+    def tally(self, found: Prediction, labels: Labels) -> np.ndarray:
+        return agreement(labels.mask[:1, :1], np.full((1, 1), found.kind), len(self.classes))
 
     def class_scores(self, total: np.ndarray) -> np.ndarray:
         right, _, true = total

@@ -4,7 +4,7 @@ import numpy as np
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from .labels import Labels
+from .labels import Labels, Prediction
 from .task import Task
 
 _SPARSE = -4.0  # shifts outputs so that an untrained cell holds almost nothing
@@ -29,11 +29,13 @@ class Count(Task):
         density = softplus(outputs + _SPARSE) + 1e-9
         return (density - targets * density.log()).sum(dim=1).mean()  # Poisson's, whose sums are unbiased
 
-    def tally(self, outputs: Tensor, labels: Labels, trained: Tensor) -> np.ndarray:
+    def predict(self, outputs: Tensor, shape: tuple[int, ...], trained: Tensor) -> Prediction:
+        return Prediction(counts=(softplus(outputs + _SPARSE).sum(dim=(0, 1)) * trained).round().long().tolist())
+
+    def tally(self, found: Prediction, labels: Labels) -> np.ndarray:
         """(3, classes): absolute errors, true counts and images."""
-        predicted = (softplus(outputs + _SPARSE).sum(dim=(0, 1)) * trained).round().numpy()
         true = np.bincount(labels.boxes[:, 0].astype(int), minlength=len(self.classes))
-        return np.array([np.abs(predicted - true), true, np.ones_like(true)])
+        return np.array([np.abs(np.array(found.counts) - true), true, np.ones_like(true)])
 
     def class_scores(self, total: np.ndarray) -> np.ndarray:
         errors, true, images = total

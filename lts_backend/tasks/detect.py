@@ -7,7 +7,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 from torchvision.ops import batched_nms, box_convert, box_iou
 
 from ..render.frame import UNLABELLED
-from .labels import Labels
+from .labels import Labels, Prediction
 from .task import Task
 
 _POINTS = 2  # a side, in each cell; each point predicts a box
@@ -54,7 +54,7 @@ class Detect(Task):
         placed = smooth_l1_loss(outputs[present, :4], targets[present, :4], reduction="sum", beta=0.1)
         return (found + placed) / len(outputs)
 
-    def tally(self, outputs: Tensor, labels: Labels, trained: Tensor) -> np.ndarray:
+    def predict(self, outputs: Tensor, shape: tuple[int, ...], trained: Tensor) -> Prediction:
         points, extent = (torch.tensor(each, dtype=torch.float32) for each in _points(outputs.shape[:2]))
         outputs = outputs.reshape(len(points), -1)
         scores = (outputs[:, 4:] + _RARE).sigmoid().flatten()
@@ -65,10 +65,12 @@ class Detect(Task):
         centres = points[at] + outputs[at, :2] * (sizes + 1).sqrt()
         boxes = box_convert(torch.cat([centres / extent, sizes / extent], dim=1), "cxcywh", "xyxy").clamp(0, 1)
         kept = batched_nms(boxes, scores, classes, _DUPLICATE)[:_MOST_DETECTIONS]
-        return self.matches(boxes[kept], classes[kept], scores[kept], labels)
+        return Prediction(boxes=torch.column_stack([classes, boxes, scores])[kept].numpy())
 
-    def matches(self, boxes: Tensor, classes: Tensor, scores: Tensor, labels: Labels) -> np.ndarray:
+    def tally(self, found: Prediction, labels: Labels) -> np.ndarray:
         """One row a class: its hits by confidence, its false alarms likewise, and its number of true objects."""
+        rows = torch.tensor(found.boxes)
+        classes, boxes, scores = rows[:, 0].long(), rows[:, 1:5], rows[:, 5]
         tally = np.zeros((len(self.classes), 2 * CONFIDENCE_STEPS + 1), dtype=np.int32)
         kinds = labels.boxes[:, 0].astype(int)
         tally[:, -1] = np.bincount(kinds, minlength=len(self.classes))

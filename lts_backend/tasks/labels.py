@@ -9,6 +9,7 @@ import numpy as np
 from ..datasets.dataset import Dataset, Example, class_lookup
 from ..datasets.images import resize_mask
 from ..datasets.names import BACKGROUND, ClassMap, class_key
+from ..datasets.padding import padded
 from ..render.frame import UNLABELLED, Frame
 
 NO_BOXES = np.zeros((0, 5), dtype=np.float32)
@@ -18,6 +19,15 @@ class Labels(NamedTuple):
     mask: np.ndarray  # (H, W) uint8: a class or UNLABELLED. For tasks on objects, painted from their boxes
     boxes: np.ndarray = NO_BOXES  # (K, 5): class, then left, top, right and bottom as shares of the image
     instances: np.ndarray | None = None  # (H, W) uint16 row of `boxes` plus one, where outlines are known
+
+
+class Prediction(NamedTuple):
+    """Whichever of these its task gives."""
+
+    mask: np.ndarray | None = None  # (H, W) uint8 class
+    boxes: np.ndarray | None = None  # (K, 6): class, left, top, right, bottom and confidence
+    counts: list[int] | None = None  # of each class
+    kind: int | None = None  # the image's class
 
 
 class Sample(NamedTuple):
@@ -39,6 +49,7 @@ class Conventions:
     class_map: ClassMap = field(default_factory=ClassMap)
     full_boxes: bool = False  # with hidden parts
     smallest: float = 0.0  # a box lower than this share of the image is neither trained on nor missed
+    padding: float = 0.0  # in image widths
 
 
 class Labeller:
@@ -69,7 +80,8 @@ class Labeller:
             return Labels(lookup[frame.classes])
         things = []
         for each in frame.objects:
-            box = np.divide(each.full_box if own.full_boxes else each.box, (width, height, width, height)).clip(0, 1)
+            tight = np.array(each.full_box if own.full_boxes else each.box)
+            box = padded(tight, own.padding, (width, height)) / (width, height, width, height)
             things.append(_Object(each.id, own.class_map(each.label), box, box[3] - box[1] < own.smallest))
         return self._of_objects(things, (width, height), frame.instances)
 

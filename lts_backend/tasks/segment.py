@@ -9,7 +9,7 @@ from torch.nn.functional import cross_entropy, interpolate, pixel_shuffle
 
 from ..datasets.images import resize_mask
 from ..render.frame import UNLABELLED
-from .labels import Labels
+from .labels import Labels, Prediction
 from .task import Task
 
 # Each cell predicts a grid of this many points a side, which keeps poles and outlines that a cell would lose.
@@ -32,11 +32,15 @@ class Segment(Task):
             cross_entropy(logits, targets.long(), weights, ignore_index=UNLABELLED, reduction="sum") / targets.numel()
         )
 
-    def tally(self, outputs: Tensor, labels: Labels, trained: Tensor) -> np.ndarray:
+    def predict(self, outputs: Tensor, shape: tuple[int, ...], trained: Tensor) -> Prediction:
         logits = pixel_shuffle(outputs.permute(2, 0, 1)[None], _POINTS)
         logits[:, ~trained] = -1e9
-        fine = interpolate(logits.contiguous(memory_format=torch.channels_last), labels.mask.shape, mode="bilinear")
-        return agreement(labels.mask, fine[0].numpy().argmax(axis=0), len(self.classes))
+        fine = interpolate(logits.contiguous(memory_format=torch.channels_last), shape, mode="bilinear")
+        return Prediction(mask=fine[0].numpy().argmax(axis=0).astype(np.uint8))
+
+    def tally(self, found: Prediction, labels: Labels) -> np.ndarray:
+        assert found.mask is not None
+        return agreement(labels.mask, found.mask, len(self.classes))
 
     def class_scores(self, total: np.ndarray) -> np.ndarray:
         right, predicted, true = total

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 from torch import Tensor
 
-from .labels import Labels
+from .labels import Labels, Prediction
 
 
 class Task(ABC):
@@ -40,8 +40,14 @@ class Task(ABC):
         """Both have one row a cell. `frequencies` are those of the whole training set."""
 
     @abstractmethod
-    def tally(self, outputs: Tensor, labels: Labels, trained: Tensor) -> np.ndarray:
-        """For one image's (rows, columns, outputs). A class that `trained` does not mark is never predicted."""
+    def predict(self, outputs: Tensor, shape: tuple[int, ...], trained: Tensor) -> Prediction:
+        """From one image's (rows, columns, outputs), and never of a class that `trained` does not mark.
+
+        A mask has this shape, and boxes are shares of the image.
+        """
+
+    @abstractmethod
+    def tally(self, found: Prediction, labels: Labels) -> np.ndarray: ...
 
     @abstractmethod
     def class_scores(self, total: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from pycocotools.cocoeval import COCOeval
 from sklearn.metrics import accuracy_score, mean_absolute_error, recall_score
 
 from lts_backend.tasks.detect import CONFIDENCE_STEPS
-from lts_backend.tasks.labels import Labels, Sample
+from lts_backend.tasks.labels import Labels, Prediction, Sample
 from lts_backend.tasks.networks import mask_rcnn
 from lts_backend.tasks.trainer import NETWORKS, TASKS, Trainer
 
@@ -34,8 +34,7 @@ def test_average_precision_matches_pycocotools(seed):
         said = np.repeat(true, 2, axis=0) + np.c_[np.zeros(2 * len(true)), rng.normal(0, 0.04, (2 * len(true), 4))]
         said = np.vstack([said, [rng.integers(3), 0.1, 0.1, 0.4, 0.4]])
         scores = [next(confidences) for _ in said]
-        found = torch.tensor(said[:, 1:]).float(), torch.tensor(said[:, 0]).long(), torch.tensor(scores)
-        total = total + task.matches(*found, with_boxes(true))
+        total = total + task.tally(Prediction(boxes=np.c_[said, scores].astype(np.float32)), with_boxes(true))
         for rows, listed in ((true, truths), (said, guesses)):
             for (kind, *box), score in zip(rows.tolist(), scores, strict=False):
                 bbox = [box[0], box[1], box[2] - box[0], box[3] - box[1]]
@@ -62,7 +61,8 @@ def test_accuracy_matches_scikit_learn():
     rng, task = np.random.default_rng(0), TASKS["classify"]("abc")
     truth, logits = rng.integers(0, 3, 50), torch.tensor(rng.normal(size=(50, 1, 1, 3)))
     total = sum(
-        task.tally(each, Labels(np.full((2, 2), true)), EVERY_CLASS) for each, true in zip(logits, truth, strict=True)
+        task.tally(task.predict(each, (), EVERY_CLASS), Labels(np.full((2, 2), true)))
+        for each, true in zip(logits, truth, strict=True)
     )
     said = logits.argmax(dim=-1).ravel()
     assert task.score(total) == pytest.approx(accuracy_score(truth, said))
@@ -75,7 +75,9 @@ def test_counting_error_matches_scikit_learn():
     for true, guess in zip(truth, said, strict=True):
         labels = with_boxes([(kind, 0.1, 0.2, 0.7, 0.5) for kind in np.repeat(range(3), true)])
         assert task.targets(labels, (3, 5)).sum(axis=(0, 1)) == pytest.approx(true)
-        total = total + task.tally(torch.tensor(np.log(np.expm1(guess)) + 4)[None, None], labels, EVERY_CLASS)
+        total = total + task.tally(
+            task.predict(torch.tensor(np.log(np.expm1(guess)) + 4)[None, None], (), EVERY_CLASS), labels
+        )
     assert 1 / task.score(total) - 1 == pytest.approx(mean_absolute_error(truth, said))
 
 
@@ -130,3 +132,13 @@ def test_the_papers_networks_train(name, network, monkeypatch):
     model.fit(samples, 3)
     assert loss() < before
     assert len(model.tallies(samples)) == 2
+
+
+def test_an_ignored_region_is_neither_trained_on_nor_a_false_alarm():
+    task, labels = TASKS["detect"]("a"), with_boxes([], (8, 8))
+    labels.mask[:, :4] = 255
+    left, right = ([[0, x, 0, x + 0.4, 0.4, 0.9]] for x in (0, 0.6))
+    assert [task.tally(Prediction(boxes=np.float32(each)), labels).sum() for each in (left, right)] == [0, 1]
+    outputs = torch.zeros(2, task.outputs, requires_grad=True)
+    task.loss(outputs, torch.from_numpy(task.targets(labels, (1, 2))[0]), None).backward()
+    assert outputs.grad.any(dim=1).tolist() == [False, True]

@@ -13,6 +13,7 @@ from ...files import write_text
 from ..dataset import Dataset, Example, Thing
 from ..listing import Listing, text_rows
 from ..names import class_key
+from ..padding import padded
 from ..record import Item, Labelling, Output, Record, split_folder
 from .masks import finish as list_classes
 from .rows import checked_box, first_row, labelled_examples, listed_first, numbers, things_in
@@ -93,7 +94,7 @@ def _row(record: Record, item: Item, labelling: Labelling) -> str:
     x, y, z = thing.box_3d.centre - axes[:, 2] * height / 2
     heading = atan2(-axes[2, 1], axes[0, 1])
     level = 3 if thing.occlusion is None else np.searchsorted(_OCCLUSION_LEVELS, thing.occlusion)
-    box = np.clip(thing.full_box, 0, np.tile(record.size, 2))
+    box = padded(np.array(thing.full_box), labelling.padding, record.size)
     # Small parts need more than KITTI's centimetres.
     solid = _decimals([height, width, length, x, y, z, heading], 4)
     return f"{name} {thing.truncation:.2f} {level} {_decimals([remainder(heading - atan2(x, z), tau), *box])} {solid}"

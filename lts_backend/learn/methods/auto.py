@@ -37,12 +37,14 @@ _AMPLE_BATCH, _MOST_REPEATS = 300, 3
 
 
 class Auto(Method):
+    needs_photos = False
+
     def ask(self, spent: float, renders: int) -> Request | None:
         if len(self.batches) == len(self._plan):
             return None
         step, cheap = self._plan[len(self.batches)], 1 if self.budget.timed else _LABEL_RENDERS_PER_DRAFT
         share = self.share([each.weight * (cheap if each.quality == "labels" else 1) for each in self._plan])
-        if len(self.batches) == len(self._plan) - 1 and (transformer := self._transformer()):
+        if len(self.batches) == len(self._plan) - 1 and step.stage == "refine" and (transformer := self._transformer()):
             return Request("transformer", self.batches[-1].request.policy, "draft", share, transformer)
         choose = {PRIOR: self._prior, "survey": self._survey, "explore": self._explore, "refine": self._refine}
         return Request(step.stage, choose[step.stage](), step.quality, share)
@@ -67,6 +69,8 @@ class Auto(Method):
     @property
     def _plan(self) -> list[Step]:
         """A budget that makes the first batch ample buys more rounds, which help more than larger ones."""
+        if self.target.labels_alone:
+            return [Step(PRIOR, "labels", 0.4), *[Step("survey", "labels", 0.3)] * bool(self._narrow), *[_LAYOUT] * 8]
         repeats = min(max(len(self.batches[0]) // _AMPLE_BATCH, 1), _MOST_REPEATS) if self.batches else 1
         survey = Step("survey", "labels", 0.3) if self._located else Step("survey", "draft", 1.5)
         rounds = [*[_LAYOUT] * 4, _LOOK, _LOOK] if self._located else [_LOOK] * 3
@@ -91,7 +95,7 @@ class Auto(Method):
         if last.request.stage != "explore":
             return self._opening()
         policy = self._vote(last)
-        if self._plan[len(self.batches) + 1].stage == "explore":
+        if any(step.stage == "explore" for step in self._plan[len(self.batches) + 1 :]):
             return policy
         untouched = (name for name, wide in self._narrow.items() if policy[name] == wide)
         return {**policy, **{name: self.grammar.prior[name] for name in untouched}}

@@ -31,19 +31,22 @@ class Lts(Iterative):
         self._baseline = self._square = np.nan
 
     def update(self, done: float, first_scene: int) -> Update:
-        settings, rng = self.settings.lts, self.rng()
+        settings, rng, judge = self.settings.lts, self.rng(), self.target.judge
         noise = rng.standard_normal((settings.k, len(self._mean)))
         grammars = [self.grammar.with_policy(self._policy(self._mean + settings.deviation * each)) for each in noise]
         scenes = range(first_scene, first_scene + settings.m)
         graphs = [sample(grammar, self.seed, index) for grammar in grammars for index in scenes]
 
         def learn(_: np.ndarray, samples: list[Sample]) -> float:
-            datasets = [samples[start : start + settings.m] for start in range(0, len(samples), settings.m)]
-            rewards = self._rewards(datasets, int(rng.integers(2**31)))
+            parts = [slice(start, start + settings.m) for start in range(0, len(graphs), settings.m)]
+            if judge:
+                rewards = np.array([judge(graphs[part]) for part in parts])
+            else:
+                rewards = self._rewards([samples[part] for part in parts], int(rng.integers(2**31)))
             self._ascend(noise, rewards, done)
             return float(rewards.mean())
 
-        return Update("search", (), graphs, learn)
+        return Update("search", (), (), learn, len(graphs)) if judge else Update("search", (), graphs, learn)
 
     def result(self) -> tuple[Policy, None]:
         return self._policy(self._mean), None

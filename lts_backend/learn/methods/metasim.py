@@ -59,7 +59,7 @@ class MetaSim(Iterative):
         if not self.history:
             self._reconstruct()
         own, rng = self._own, self.rng()
-        schedule = own.task_loss if self.target.task else "never"
+        schedule = own.task_loss if self.target.task or self.target.judge else "never"
         matching_ends = 1 - own.task_share if schedule == "in turn" else 1
         stage = min(int(done / max(matching_ends, 1e-9) * len(own.stages)), len(own.stages) - 1)
         transformer, survey = self._mutable(stage), f"survey {stage + 1}"
@@ -79,12 +79,11 @@ class MetaSim(Iterative):
             self._optimiser.step()
             return losses[0][1]
 
-        return Update(
-            "matching" if matching else "task loss",
-            matching.graphs if matching else (),
-            tasking.graphs if tasking else (),
-            learn,
-        )
+        stage_name, images = ("matching", matching.graphs) if matching else ("task loss", [])
+        scored = tasking.graphs if tasking else []
+        if self.target.judge:
+            return Update(stage_name, images, (), learn, len(scored))
+        return Update(stage_name, images, scored, learn)
 
     def result(self) -> tuple[Policy, Transformer]:
         return self.grammar.prior, replace(self._network.frozen(), mutable=self._mutable(len(self._own.stages)).mutable)
@@ -218,7 +217,10 @@ class MetaSim(Iterative):
                 log_prob = log_prob + likelihood[torch.from_numpy(encoded.sources >= 0)].sum() / len(scenes)
 
         def loss(samples: list[Sample]) -> tuple[Tensor, float]:
-            reward = self.reward(self.warm_model, samples, self._own.task_epochs, int(rng.integers(2**31)))
+            if judge := self.target.judge:
+                reward = judge(graphs)
+            else:
+                reward = self.reward(self.warm_model, samples, self._own.task_epochs, int(rng.integers(2**31)))
             baseline = moving_average(self._baseline, reward, 1)
             self._baseline = moving_average(baseline, reward, _BASELINE_DECAY)
             return -(reward - baseline) * log_prob, reward

@@ -23,7 +23,8 @@ class Method(ABC):
     What it asks must depend only on the seed, its batches, its history and its `state`: that is what lets a run resume.
     """
 
-    needs_labels: ClassVar[bool] = False
+    needs_labels: ClassVar[bool] = False  # or a judge
+    needs_photos: ClassVar[bool] = True
 
     def __init__(self, grammar: Grammar, target: Target, budget: Budget, settings: Settings, seed: int) -> None:
         self.grammar, self.target, self.budget, self.settings, self.seed = grammar, target, budget, settings, seed
@@ -52,9 +53,10 @@ class Method(ABC):
 
     def curve(self) -> tuple[str, list[dict[str, Any]]]:
         """The measure's name, and a quick score on the learning photos for equally many images from each batch."""
-        drafts = [batch for batch in self.batches if batch.request.quality != "labels"]
+        drafts = [batch for batch in self.batches if batch.request.quality != "labels"] or self.batches
         frames = slice(min(map(len, drafts)))
-        return "Linear probe's IoU" if self.target.task else "Coverage", [
+        measure = "Linear probe's IoU" if self.target.trainer else "Likeness" if self.target.task else "Coverage"
+        return measure, [
             {
                 "stage": batch.request.stage,
                 "renders": batch.renders,

@@ -5,10 +5,11 @@ from random import Random
 import numpy as np
 
 from ...grammar.distributions import Distribution
+from ...grammar.sampling import sample
 from ...grammar.schema import Grammar, Policy
 from ..guard import PRIOR, Candidate
 from ..observations import taken
-from ..requests import Request
+from ..requests import Batch, Request
 from ..rewards import quick_score
 from .method import Method
 
@@ -31,8 +32,15 @@ class RandomSearch(Method):
 
     def _best(self) -> Policy:
         tried = self.batches[1:]
-        frames = slice(min(map(len, tried)))
-        return max(tried, key=lambda batch: quick_score(taken(batch.seen, frames), self.target)).request.policy
+        count = min(map(len, tried))
+
+        def score(batch: Batch) -> float:
+            if judge := self.target.judge:
+                grammar = batch.request.grammar(self.grammar)
+                return judge([sample(grammar, self.seed, index) for index in batch.scenes[:count]])
+            return quick_score(taken(batch.seen, slice(count)), self.target)
+
+        return max(tried, key=score).request.policy
 
 
 class RandomParameters(Method):

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import adaptive_avg_pool2d
 
 from ..backbone import DEVICE, half_precision, pretrained
-from ..labels import Sample
+from ..labels import Prediction, Sample
 from ..task import Task
 from .model import Network, image_batches
 
@@ -48,13 +48,13 @@ class CellModel(Network):
         self.trained |= torch.tensor(frequencies > 0, device=DEVICE)
         return targets, frequencies
 
-    def _tallies(self, samples: Iterable[Sample]) -> Iterator[np.ndarray]:
+    def _predictions(self, samples: Iterable[Sample]) -> Iterator[tuple[Sample, Prediction]]:
         trained = self.trained.cpu()
         for shape, alike in groupby(samples, lambda sample: sample.inputs.shape):
             while batch := list(islice(alike, ceil(_PIXELS_A_STEP / max(shape[0] * shape[1], 1024)))):
                 outputs = self(torch.from_numpy(np.array([sample.inputs for sample in batch])).to(DEVICE)).cpu()
                 for each, sample in zip(outputs, batch, strict=True):
-                    yield self.task.tally(each, sample.labels, trained)
+                    yield sample, self.task.predict(each, sample.labels.mask.shape, trained)
 
 
 class Frozen(CellModel):

@@ -11,8 +11,7 @@ from torchvision.models.detection.backbone_utils import BackboneWithFPN
 from torchvision.ops import FrozenBatchNorm2d
 
 from ..backbone import DEVICE, pretrained
-from ..detect import Detect
-from ..labels import Labels, Sample
+from ..labels import Labels, Prediction, Sample
 from ..task import Task
 from .model import Network, image_batches
 
@@ -22,7 +21,6 @@ _STAGES = {f"layer{stage + 1}": str(stage) for stage in range(4)}
 
 class MaskRcnn(Network):
     steps, rate, decay = 3000, 1e-4, 1e-2
-    task: Detect
 
     def __init__(self, task: Task, channels: int) -> None:
         super().__init__(task, channels)
@@ -40,11 +38,11 @@ class MaskRcnn(Network):
     def _steps_an_epoch(self, samples: Sequence[Sample]) -> float:
         return len(samples) / _IMAGES_A_STEP
 
-    def _tallies(self, samples: Iterable[Sample]) -> Iterator[np.ndarray]:
+    def _predictions(self, samples: Iterable[Sample]) -> Iterator[tuple[Sample, Prediction]]:
         for sample in samples:
             found = {key: each.cpu() for key, each in self.detector(self._images([sample]))[0].items()}
             boxes = found["boxes"] / torch.tensor(sample.inputs.shape[1::-1]).repeat(2)
-            yield self.task.matches(boxes, found["labels"] - 1, found["scores"], sample.labels)
+            yield sample, Prediction(boxes=torch.column_stack([found["labels"] - 1, boxes, found["scores"]]).numpy())
 
     def _images(self, samples: Sequence[Sample]) -> list[Tensor]:
         """They keep their working size, where the detector would enlarge them to 800 pixels."""

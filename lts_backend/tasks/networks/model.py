@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from ...progress import Progress, silent
 from ..backbone import DEVICE
-from ..labels import Sample
+from ..labels import Prediction, Sample
 from ..task import Task
 
 _TUNING_RATE = 0.25  # of the peak rate
@@ -63,7 +63,12 @@ class Network(Model):
     def tallies(self, samples: Iterable[Sample]) -> np.ndarray:
         self.eval()
         with torch.no_grad():
-            return np.array(list(self._tallies(samples)))
+            return np.array([self.task.tally(found, sample.labels) for sample, found in self._predictions(samples)])
+
+    def predict(self, sample: Sample) -> Prediction:
+        self.eval()
+        with torch.no_grad():
+            return next(self._predictions([sample]))[1]
 
     def _descend(self, samples: Sequence[Sample], steps: int, fresh: bool, progress: Progress) -> None:
         self.train()
@@ -84,7 +89,7 @@ class Network(Model):
     def _steps_an_epoch(self, samples: Sequence[Sample]) -> float: ...
 
     @abstractmethod
-    def _tallies(self, samples: Iterable[Sample]) -> Iterator[np.ndarray]: ...
+    def _predictions(self, samples: Iterable[Sample]) -> Iterator[tuple[Sample, Prediction]]: ...
 
 
 def image_batches(samples: Sequence[Sample], size: int, steps: int) -> Iterator[list[int]]:
