@@ -1,4 +1,7 @@
 import re
+import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import lts_backend as lts
@@ -24,6 +27,19 @@ def test_the_python_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(example("commands.md", "python"), {})
     assert lts.inspect("street/coco")["images"] == 2
+
+
+def test_the_tutorial_runs(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    subprocess.run([sys.executable, ROOT / "scripts" / "examples" / "screws.py", "models"], check=True)
+    hidden = lts.init("hidden", models="models", size=(64, 64))["grammar"]
+    lts.generate(hidden, 12, "export", format="yolo", quality="draft", split="2/1/1", seed=9)
+    for line in re.findall(r"^lts (.*)", page("tutorial.md"), re.MULTILINE):
+        briefly = line.replace("10m", "100").replace("-n 500", "-n 4").replace("--out parts/preview", "-n 1 --out p")
+        result = command(*shlex.split(briefly))
+    assert result["splits"] == {"train": 10, "val": 3, "test": 3} and result["classes"][0] == "black_screw"
+    exec(example("tutorial.md", "python"), {})
+    assert "_screw" in capsys.readouterr().out and len(list(Path("parts/detector/predictions").iterdir())) == 3
 
 
 def test_the_reference_has_every_asset_and_attribute():

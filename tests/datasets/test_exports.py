@@ -86,6 +86,7 @@ def test_a_test_photo_and_its_copies_are_never_learned_from(tmp_path):
     ("layout", "file", "text", "message"),
     [
         ("darknet", "obj/b.txt", "0 .5 .5 .1 .1\n\n0 .5 .5 .1", r"b\.txt:3: .*found 4 values"),
+        ("darknet", "obj/b.txt", "nut .5 .5 .1 .1", r"b\.txt:1: .*'nut'"),
         ("darknet", "obj/b.txt", "2 .5 .5 .1 .1", r"b\.txt:1: there is no class 2"),
         ("darknet", "obj/b.txt", "0 20 10 4 4", r"b\.txt:1: coordinates must be shares"),
         ("darknet", "obj/b.txt", "0 .5 nan .1 .1", r"b\.txt:1: .*not finite"),
@@ -130,6 +131,13 @@ def test_a_class_map_merges_renames_and_ignores(tmp_path):
     put(tmp_path / "chain.yaml", "a: b\nb: c")
     with pytest.raises(FileError, match=r"chain\.yaml:1: a: 'b' is itself renamed"):
         ClassMap.load(tmp_path / "chain.yaml")
+
+
+def test_renders_inside_a_folder_of_photos_are_not_taken_for_photos(tmp_path):
+    for name in ("a.png", "made/images/b.png"):
+        photo(tmp_path / name, "a")
+    put(tmp_path / "made" / "lts.json", "{}")
+    assert [each.image.name for each in read_dataset(tmp_path).examples] == ["a.png"]
 
 
 def test_yolo_polygons_are_masks(tmp_path):

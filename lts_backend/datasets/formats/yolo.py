@@ -29,9 +29,13 @@ def read(listing: Listing) -> Dataset | None:
         for path in listing.ending(".txt")
         if path.name.lower() != "classes.txt" and ("labels" in listing.folders(path) or listing.image_for(path))
     ]
-    if not labels or not "".join(first_row(labels)[:1] or "0").replace(".", "").isdigit():
+    if not labels:
         return None
-    names, entries = _description(listing)
+    if (described := _description(listing)) is None:
+        if not "".join(first_row(labels)[:1]).isdigit():
+            return None
+        raise DatasetError(f"{listing.folder} has YOLO labels, but no data.yaml, classes.txt or .names file of classes")
+    names, entries = described
     parse = partial(_thing, names)
     examples, left_out = labelled_examples(
         listing, labels, lambda path: Example(path, things_in(path, parse), (1, 1)), backgrounds=True
@@ -41,7 +45,7 @@ def read(listing: Listing) -> Dataset | None:
     return Dataset("yolo", listing.folder, examples, tuple(names), left_out)
 
 
-def _description(listing: Listing) -> tuple[list[str], dict[str, yamlfile.Field]]:
+def _description(listing: Listing) -> tuple[list[str], dict[str, yamlfile.Field]] | None:
     """The classes, and where `data.yaml` says that each split is. Its other keys are never acted on."""
     for path in listing.describing(r".*\.ya?ml"):
         top = yamlfile.parse(yamlfile.read_text(path), str(path))
@@ -56,9 +60,7 @@ def _description(listing: Listing) -> tuple[list[str], dict[str, yamlfile.Field]
             return checked_names([each.name() for each in listed], path), entries
     for path in listing.describing(_NAME_LISTS):
         return class_names(path), {}
-    raise DatasetError(
-        f"{listing.folder} has YOLO labels, but no data.yaml, classes.txt or .names file names the classes"
-    )
+    return None
 
 
 def _splits(listing: Listing, entries: dict[str, yamlfile.Field]) -> dict[Path, str | None]:
