@@ -63,9 +63,10 @@ class Dataset:
             return self.classes if BACKGROUND in map(class_key, self.classes) else (*self.classes, BACKGROUND)
         return self.classes if self.examples[0].read_mask else ()
 
-    @cached_property
+    @property
     def has_objects(self) -> bool:
-        return any(example.objects for example in self.examples)
+        """Whether its labels list objects, even if no image happens to show one."""
+        return bool(self.classes) and self.format != "masks"
 
     @property
     def natural_task(self) -> str:
@@ -85,7 +86,7 @@ class Dataset:
     def holding(self, examples: Sequence[Example]) -> "Dataset":
         """Some of its examples, with the classes that the whole has for each task."""
         part = replace(self, examples=examples)
-        vars(part).update({name: getattr(self, name) for name in ("outlined", "mask_classes", "has_objects")})
+        vars(part).update({name: getattr(self, name) for name in ("outlined", "mask_classes")})
         return part
 
     def unlabelled(self) -> "Dataset":

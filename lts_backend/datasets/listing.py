@@ -27,7 +27,7 @@ def split_named(name: str) -> str | None:
 
 def visible_files(folder: Path) -> list[Path]:
     """All files under a folder but hidden ones and lts's own output, with frame 9 before frame 10."""
-    files, seen = [], set()
+    files, seen = [], set[str]()
     for parent, folders, names in os.walk(folder, followlinks=True):
         if MANIFEST in names and seen:  # renders must not pass for the user's photos
             folders.clear()

@@ -9,15 +9,10 @@ from mathutils import Matrix
 
 from .camera import aim_camera
 from .daylight import Panorama, Sky, aim_sun
-from .importing import Source
-from .materials import TINT, build_material, dress
-from .models import CAMERA, SKY, SUN, MeshKey, build_mesh, mesh_key, model_of, shape_of
-from .models.files import NODE_INPUTS, file_scale, is_file
+from .materials import dress
+from .models import CAMERA, SKY, SUN, model_of, shape_of
 from .models.mesh import Mesh
-from .shading import linear
-
-_KEPT_MESHES, _STALE_MESHES = 600, 50
-_Textures = tuple[tuple[str, str], ...]  # as `set` has them
+from .props import Props
 
 
 class Actor(NamedTuple):
@@ -38,10 +33,7 @@ class Stage:
         self._borrowed = scene.camera, scene.world
         self._collection = bpy.data.collections.new("lts")
         scene.collection.children.link(self._collection)
-        self._meshes: dict[tuple[MeshKey, _Textures], tuple[Any, Mesh]] = {}  # least recently used first
-        self._materials: dict[tuple[str, str], Any] = {}  # by name and texture
-        self._images: dict[str, Any] = {}
-        self._sources: dict[str, Source] = {}
+        self._props = Props()
         self._things: list[Any] = []
         self._suns: list[Any] = []
         self._camera = scene.camera = self._link(bpy.data.cameras.new("lts camera"))
@@ -55,7 +47,9 @@ class Stage:
         aim_camera(self._camera, shape_of(CAMERA, camera["attributes"]), camera["matrix"])
         self._cast([node for node in nodes if model_of(node["asset"]).has_mesh])
         # Even labels need these, since a material's alpha cuts out its shape.
-        imported = [(actor, self._sources[asset]) for actor in self.actors if is_file(asset := actor.node["asset"])]
+        imported = [
+            (actor, source) for actor in self.actors if (source := self._props.sources.get(actor.node["asset"]))
+        ]
         for actor, source in imported:
             source.materials.wire(actor.node["materials"])
         for actor, source in imported:
@@ -64,7 +58,7 @@ class Stage:
             return
         given: Mapping[str, Any] = next((node["attributes"] for node in nodes if node["asset"] == SKY), {})
         if (sky := shape_of(SKY, given)).hdri:
-            self._panorama.set(self._image(sky.hdri), sky.brightness, given.get("yaw", 0))
+            self._panorama.set(self._props.image(sky.hdri), sky.brightness, given.get("yaw", 0))
         else:
             self._sky.set(sky)
         if self.scene.world != (world := self._worlds[bool(sky.hdri)]):
@@ -78,8 +72,7 @@ class Stage:
         self.scene.camera, self.scene.world = self._borrowed
         rigged = [self._camera, *self._suns]
         made = [*self._things, *rigged, *(thing.data for thing in rigged), self._collection, *self._worlds]
-        made += [*self._images.values(), *(each for source in self._sources.values() for each in source.made)]
-        bpy.data.batch_remove([*made, *(data for data, _ in self._meshes.values()), *self._materials.values()])
+        bpy.data.batch_remove([*made, *self._props.made()])
 
     def _link(self, data: Any) -> Any:
         thing = bpy.data.objects.new(data.name, data)
@@ -89,11 +82,7 @@ class Stage:
     def _cast(self, nodes: list[Mapping[str, Any]]) -> None:
         self.actors = []
         for index, node in enumerate(nodes):
-            key, stretch = mesh_key(node["asset"], node["variant"], node["attributes"])
-            kept = key, tuple(item for item in node["materials"].items() if item[0].endswith(".Texture"))
-            data, mesh = self._meshes[kept] = self._meshes.pop(kept) if kept in self._meshes else self._new_mesh(*kept)
-            if is_file(key.asset):
-                stretch = [file_scale(node["attributes"], mesh.longest)] * 3
+            data, mesh, stretch = self._props.mesh(node)
             if index == len(self._things):
                 self._things.append(self._link(data))
             thing, matrix = self._things[index], np.array(node["matrix"]) * [*stretch, 1]
@@ -101,32 +90,8 @@ class Stage:
             self.actors.append(Actor(node, thing, mesh, matrix))
         spare = self._things[len(nodes) :]
         del self._things[len(nodes) :]
-        # Removing costs as much for one as for many, and grows with the size of the file.
-        most = max(_KEPT_MESHES, len(nodes))
-        stale = list(self._meshes)[:-most] if len(self._meshes) > most + _STALE_MESHES else []
-        if spare or stale:
-            bpy.data.batch_remove([*spare, *(self._meshes.pop(each)[0] for each in stale)])
-
-    def _new_mesh(self, key: MeshKey, textures: _Textures) -> tuple[Any, Mesh]:
-        if is_file(key.asset):
-            source, shape = self._sources.get(key.asset) or Source(key.asset), dict(key.shape)
-            data, mesh = self._sources.setdefault(key.asset, source).bake(shape["up"], dict(shape[NODE_INPUTS]))
-        else:
-            data, mesh = _built(key)
-        for name in mesh.materials:
-            if (name, texture := dict(textures).get(f"{name}.Texture", "")) not in self._materials:
-                self._materials[name, texture] = bpy.data.materials.new(f"lts {name}")
-                build_material(self._materials[name, texture], name, texture and self._image(texture))
-            data.materials.append(self._materials[name, texture])
-        return data, mesh
-
-    def _image(self, path: str) -> Any:
-        if path not in self._images:
-            folder = bpy.utils.system_resource("DATAFILES", path="studiolights/world")
-            self._images[path] = bpy.data.images.load(
-                path if is_file(path) else f"{folder}/{path.partition(':')[2]}.exr"
-            )
-        return self._images[path]
+        if unused := [*spare, *self._props.stale(len(nodes))]:
+            bpy.data.batch_remove(unused)
 
     def _light(self, suns: list[Any]) -> None:
         while len(self._suns) < len(suns):
@@ -135,18 +100,3 @@ class Stage:
             aim_sun(lamp, sun)
         for lamp in self._suns[len(suns) :]:
             lamp.data.energy = 0
-
-
-def _built(key: MeshKey) -> tuple[Any, Mesh]:
-    mesh, data = build_mesh(key), bpy.data.meshes.new(key.asset.replace("builtin:", "lts "))
-    data.vertices.add(len(mesh.vertices))
-    data.loops.add(mesh.triangles.size)
-    data.polygons.add(len(mesh.triangles))
-    data.vertices.foreach_set("co", mesh.vertices.ravel())
-    data.loops.foreach_set("vertex_index", mesh.triangles.ravel())
-    data.polygons.foreach_set("loop_start", np.arange(0, mesh.triangles.size, 3, dtype=np.int32))
-    data.polygons.foreach_set("material_index", mesh.material_indices)
-    data.polygons.foreach_set("use_smooth", mesh.smooth)
-    data.attributes.new(TINT, "FLOAT_VECTOR", "FACE").data.foreach_set("vector", linear(mesh.tints).ravel())
-    data.update(calc_edges=True)
-    return data, mesh

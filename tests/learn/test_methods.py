@@ -112,14 +112,14 @@ def test_a_bad_setting_is_named(toy_experiment, line, message):
 def test_metasim_with_a_survey_finds_a_pose_that_is_upside_down(tmp_path):
     settings = "task: detect\nclasses: [arrow]\nsteps: 10\nguard: false\n"
     settings += "metasim: {survey: 2, updates: 2, reconstruction_steps: 150, task_loss: jointly, task_scenes: 4}"
-    path = experiment(tmp_path, "yaw: {angle: [0, 5]}", "yaw: {angle: [170, 5]}", settings, photos=20)
-    (yaws,) = drawn(lts.learn_grammar(path, tmp_path / "run", method="metasim", budget=400), "yaw")
+    path = experiment(tmp_path, "yaw: {angle: [0, 5]}", "yaw: {angle: [170, 30]}", settings, photos=20)
+    (yaws,) = drawn(lts.learn_grammar(path, tmp_path / "run", method="metasim", budget=900), "yaw")
     assert np.median(np.abs(yaws % 360 - 170)) < 25
 
 
 def test_auto_finds_an_option_that_the_prior_hardly_ever_draws(tmp_path):
-    colours = "set: {Glow.Color: {choice: [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]], weights: %s}}"
+    colours = "x: {uniform: [-8, 8], learn: false}, set: {Glow.Color: {choice: [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]], weights: %s}}"
     settings = "task: detect\nclasses: [arrow]\nsteps: 10\nguard: false"
     path = experiment(tmp_path, colours % [500, 1, 1, 1], colours % [0, 0, 1, 0], settings, photos=30)
-    (learned,) = lts.load_grammar(lts.learn_grammar(path, tmp_path / "run", budget=500)["learned"]).policy.values()
+    _, learned = lts.load_grammar(lts.learn_grammar(path, tmp_path / "run", budget=1100)["learned"]).policy.values()
     assert learned.weights[2] > 0.7

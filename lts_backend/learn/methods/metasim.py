@@ -9,23 +9,22 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, mse_loss
 
 from ...errors import LtsError
 from ...grammar.graph import SceneGraph
 from ...grammar.place import NoRoomError, place
 from ...grammar.sampling import unplaced
 from ...grammar.schema import Policy
-from ...grammar.transformer import SIZES, Encoded, Transformer, batched
+from ...grammar.transformer import Encoded, Transformer, batched
 from ...tasks.labels import Sample
 from ..checkpoint import Arrays, prefixed, under
 from ..mmd import DistributionLoss
+from ..reconstruction import reconstruct
 from ..requests import Update
-from ..trainable import Trainable, blank_transformer, difference
+from ..trainable import Trainable, blank_transformer
 from .iterative import Iterative, moving_average
 
 _RECONSTRUCTED_SCENES = 256
-_ATTRIBUTE_WEIGHT = 100  # beside the cross-entropy on classes: an error of a tenth of a range is large
 _BASELINE_DECAY = 0.7
 _SURVEY_RENDERS, _MOST_SHIFTS = 600, 64
 
@@ -57,7 +56,8 @@ class MetaSim(Iterative):
 
     def update(self, done: float, first_scene: int) -> Update:
         if not self.history:
-            self._reconstruct()
+            scenes = [self._network.blank.encode(graph.nodes, self._prior) for graph in self._scenes]
+            reconstruct(self._network, scenes, self._own, self.rng())
         own, rng = self._own, self.rng()
         schedule = own.task_loss if self.target.task or self.target.judge else "never"
         matching_ends = 1 - own.task_share if schedule == "in turn" else 1
@@ -115,27 +115,6 @@ class MetaSim(Iterative):
         blank = self._network.blank
         return replace(blank, mutable=tuple(n for n in blank.mutable if any(fnmatchcase(n, each) for each in patterns)))
 
-    def _reconstruct(self) -> None:
-        """Train the whole network to give back the grammar's own scenes. From then on, only the decoder trains."""
-        blank, steps = self._network.blank, self._own.reconstruction_steps
-        scenes, rng = [blank.encode(graph.nodes, self._prior) for graph in self._scenes], self.rng()
-        optimiser = torch.optim.Adam(self._network.weights.values(), self._own.reconstruction_rate)
-        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
-        for _ in range(steps):
-            encoded = batched([scenes[index] for index in rng.integers(len(scenes), size=self._own.batch)])
-            kinds, attributes, sizes = self._network.outputs(encoded).split(
-                [len(blank.kinds), len(blank.slots), SIZES], 1
-            )
-            errors = difference(attributes, torch.from_numpy(encoded.attributes), encoded.wraps).square()
-            loss = cross_entropy(kinds, torch.tensor(encoded.kinds.argmax(axis=1))) + errors.mean()
-            mutable = torch.from_numpy(encoded.sources >= 0)
-            loss = loss + mse_loss(sizes, torch.from_numpy(encoded.sizes))
-            loss = loss + _ATTRIBUTE_WEIGHT * errors[mutable].sum() / mutable.sum().clamp(min=1)
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
-
     def _transformed(self, transformer: Transformer, scenes: range) -> list[tuple[SceneGraph, Encoded, Tensor]]:
         """Unplaced scenes, with the attributes that the network gives each."""
         graphs = [unplaced(self._drawing, self.seed, index) for index in scenes]
@@ -183,9 +162,8 @@ class MetaSim(Iterative):
         """Not in the paper. Descent stops at a pose that only resembles the photos', such as upside down."""
         transformer, steps = self._mutable(stage), self._own.survey
         surveyed = self._matched(self._own.stages[stage])
-        slots = (batched([surveyed.encode(graph.nodes, self._prior) for graph in self._scenes]).sources >= 0).any(
-            axis=0
-        )
+        sources = batched([surveyed.encode(graph.nodes, self._prior) for graph in self._scenes]).sources
+        slots = (sources >= 0).any(axis=0)
         drawn = rng.integers(steps, size=(_SURVEY_RENDERS, len(slots))) * slots
         grid = list(dict.fromkeys([(0,) * len(slots), *map(tuple, drawn.tolist())]))[:_MOST_SHIFTS]
         shifts = (np.array(grid) / steps + 0.5) % 1 - 0.5

@@ -1,0 +1,83 @@
+"""The meshes, materials and images that a stage has made, kept for the scenes to come."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .importing import Source
+from .materials import TINT, build_material
+from .models import MeshKey, build_mesh, mesh_key
+from .models.files import NODE_INPUTS, file_scale, is_file
+from .models.mesh import Mesh
+from .shading import linear
+
+_KEPT_MESHES, _STALE_MESHES = 600, 50
+_Textures = tuple[tuple[str, str], ...]  # as `set` has them
+
+
+class Props:
+    def __init__(self) -> None:
+        self.sources: dict[str, Source] = {}
+        self._meshes: dict[tuple[MeshKey, _Textures], tuple[Any, Mesh]] = {}  # least recently used first
+        self._materials: dict[tuple[str, str], Any] = {}  # by name and texture
+        self._images: dict[str, Any] = {}
+
+    def mesh(self, node: Mapping[str, Any]) -> tuple[Any, Mesh, list[float]]:
+        """A node's mesh in Blender and as arrays, and the scale along each axis that gives it its size."""
+        key, stretch = mesh_key(node["asset"], node["variant"], node["attributes"])
+        kept = key, tuple(item for item in node["materials"].items() if item[0].endswith(".Texture"))
+        data, mesh = self._meshes[kept] = self._meshes.pop(kept) if kept in self._meshes else self._new_mesh(*kept)
+        return data, mesh, [file_scale(node["attributes"], mesh.longest)] * 3 if is_file(key.asset) else stretch
+
+    def stale(self, in_use: int) -> list[Any]:
+        """Meshes to remove, which it forgets. Removing costs as much for one as for many, so they come in batches."""
+        most = max(_KEPT_MESHES, in_use)
+        keys = list(self._meshes)[:-most] if len(self._meshes) > most + _STALE_MESHES else []
+        return [self._meshes.pop(key)[0] for key in keys]
+
+    def made(self) -> list[Any]:
+        imported = (each for source in self.sources.values() for each in source.made)
+        return [
+            *(data for data, _ in self._meshes.values()),
+            *self._materials.values(),
+            *self._images.values(),
+            *imported,
+        ]
+
+    def _new_mesh(self, key: MeshKey, textures: _Textures) -> tuple[Any, Mesh]:
+        if is_file(key.asset):
+            source, shape = self.sources.get(key.asset) or Source(key.asset), dict(key.shape)
+            data, mesh = self.sources.setdefault(key.asset, source).bake(shape["up"], dict(shape[NODE_INPUTS]))
+        else:
+            data, mesh = _built(key)
+        for name in mesh.materials:
+            if (name, texture := dict(textures).get(f"{name}.Texture", "")) not in self._materials:
+                self._materials[name, texture] = bpy.data.materials.new(f"lts {name}")
+                build_material(self._materials[name, texture], name, texture and self.image(texture))
+            data.materials.append(self._materials[name, texture])
+        return data, mesh
+
+    def image(self, path: str) -> Any:
+        if path not in self._images:
+            folder = bpy.utils.system_resource("DATAFILES", path="studiolights/world")
+            self._images[path] = bpy.data.images.load(
+                path if is_file(path) else f"{folder}/{path.partition(':')[2]}.exr"
+            )
+        return self._images[path]
+
+
+def _built(key: MeshKey) -> tuple[Any, Mesh]:
+    mesh, data = build_mesh(key), bpy.data.meshes.new(key.asset.replace("builtin:", "lts "))
+    data.vertices.add(len(mesh.vertices))
+    data.loops.add(mesh.triangles.size)
+    data.polygons.add(len(mesh.triangles))
+    data.vertices.foreach_set("co", mesh.vertices.ravel())
+    data.loops.foreach_set("vertex_index", mesh.triangles.ravel())
+    data.polygons.foreach_set("loop_start", np.arange(0, mesh.triangles.size, 3, dtype=np.int32))
+    data.polygons.foreach_set("material_index", mesh.material_indices)
+    data.polygons.foreach_set("use_smooth", mesh.smooth)
+    data.attributes.new(TINT, "FLOAT_VECTOR", "FACE").data.foreach_set("vector", linear(mesh.tints).ravel())
+    data.update(calc_edges=True)
+    return data, mesh
