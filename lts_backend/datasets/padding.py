@@ -9,7 +9,7 @@ from .images import read_photo
 
 _MOST_PHOTOS, _WIDTH = 60, 640
 _RING = 6  # pixels round a box, which show its background
-_PLAIN, _FAINTEST = 30, 12  # differences in colour, of 255
+_PLAIN, _FAINTEST = 60, 12  # differences in colour, of 255
 _FEWEST_BOXES, _LEAST_SHARE, _LEAST_PIXELS = 15, 0.3, 1.5
 
 

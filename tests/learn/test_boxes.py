@@ -39,7 +39,7 @@ def discs(folder, padding, side=60, size=(640, 480), grain=4):
     return read_dataset(folder)
 
 
-@pytest.mark.parametrize(("padding", "grain", "fitted"), [(12, 4, 12), (0, 4, 0), (12, 70, 0)])
+@pytest.mark.parametrize(("padding", "grain", "fitted"), [(12, 4, 12), (0, 4, 0), (12, 30, 12), (12, 100, 0)])
 def test_padding_is_fitted_where_objects_stand_out(padding, grain, fitted, tmp_path):
     assert fitted_padding(discs(tmp_path, padding, grain=grain)) * 640 == pytest.approx(fitted, abs=0.7)
 
