@@ -164,3 +164,10 @@ def class_lookup(source: Sequence[str], target: Sequence[str], class_map: ClassM
     for value, name in enumerate(map(class_map or ClassMap(), source)):
         table[value] = indices.get(class_key(name), other) if name else UNLABELLED
     return table
+
+
+def rendered_lookup(source: Sequence[str], target: Sequence[str], class_map: ClassMap) -> np.ndarray:
+    """As `class_lookup`, for a render's mask, in which unlabelled means none of its classes."""
+    table = class_lookup([*source, BACKGROUND], target, class_map)
+    table[UNLABELLED] = table[len(source)]
+    return table

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import DatasetError
 from ..files import MANIFEST
+from .dataset import SPLITS
 from .images import is_image
 from .names import plain_name
 
@@ -133,7 +134,7 @@ class Listing:
         lists = [(split, path) for path in self.ending(".txt") if (split := split_named(path.stem))]
         return {
             plain_name(as_written(line).stem if is_image(Path(line)) else line): split
-            for split, path in sorted(lists, key=lambda pair: ("train", "val", "test").index(pair[0]))
+            for split, path in sorted(lists, key=lambda pair: SPLITS.index(pair[0]))
             if plain_name(path.stem) not in self._by_stem
             for _, line in text_rows(path)
         }

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..render.frame import UNLABELLED, Frame, ObjectLabel
-from .dataset import Dataset, Example, class_lookup
+from ..render.frame import Frame, ObjectLabel
+from .dataset import Dataset, Example, class_lookup, rendered_lookup
 from .images import read_photo
-from .names import BACKGROUND, ClassMap, class_key
+from .names import ClassMap, class_key
 from .padding import padded
 
 
@@ -91,8 +91,7 @@ def of_frame(frame: Frame, source: Sequence[str], class_map: ClassMap, labelling
     items = _wanted(
         [(label, Item(None, loose(thing.box), thing.id, measured=thing)) for label, thing in things], labelling
     )
-    lookup = class_lookup([*source, BACKGROUND], labelling.classes, class_map)
-    lookup[UNLABELLED] = lookup[len(source)]
+    lookup = rendered_lookup(source, labelling.classes, class_map)
     return Record(
         stem_of(frame.graph.index), None, frame.colour, items, frame.instances, lookup[frame.classes], frame=frame
     )

@@ -24,7 +24,7 @@ def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
         arm: {
             "score": ruling.metric(tallies.sum(axis=0)),
             "interval": interval(resampled[arm], target.groups),
-            "per_class": target.task.per_class(tallies.sum(axis=0)) if target.trainer and target.task else {},
+            "per_class": target.trainer.task.per_class(tallies.sum(axis=0)) if target.trainer else {},
         }
         for arm, tallies in arms.items()
     }

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..datasets.dataset import Dataset, Example, class_lookup
+from ..datasets.dataset import Dataset, Example, class_lookup, rendered_lookup
 from ..datasets.images import resize_mask
-from ..datasets.names import BACKGROUND, ClassMap, class_key
+from ..datasets.names import ClassMap, class_key
 from ..datasets.padding import padded
 from ..render.frame import UNLABELLED, Frame
 
@@ -75,9 +75,7 @@ class Labeller:
         """`classes` are the grammar's."""
         (height, width), own = frame.classes.shape, self._conventions
         if self._task == "segment":
-            lookup = class_lookup([*classes, BACKGROUND], self._classes, own.class_map)
-            lookup[UNLABELLED] = lookup[len(classes)]  # in a render, unlabelled means none of them
-            return Labels(lookup[frame.classes])
+            return Labels(rendered_lookup(classes, self._classes, own.class_map)[frame.classes])
         things = []
         for each in frame.objects:
             tight = np.array(each.full_box if own.full_boxes else each.box)
