@@ -30,7 +30,7 @@ from ..tasks.backbone import Backbone
 from .arguments import fitted_size
 
 _SAMPLES, _SAMPLE_WIDTH = 4, 280
-_CLOSING_SECONDS = 35  # kept back from a timed budget, for the guard and the report
+_CLOSING_SECONDS = 40  # kept back from a timed budget, for the guard and the report
 
 
 def run(

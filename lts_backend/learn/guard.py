@@ -1,7 +1,7 @@
 """Guard: train afresh on each candidate, and keep what scores best on photos that no reward saw."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from .rewards import coverage, label_distance
 from .target import Target
 
 PRIOR = "prior"
-_FOLDS = 4
+_FOLDS, _RETRAININGS = 4, 2
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Ruling:
     learned: np.ndarray  # each photo's from the candidate that the other folds chose
     real: np.ndarray | None  # from training on the learning photos alone
     judged: dict[str, float] = field(default_factory=dict)  # by the user's own model
+    repeats: np.ndarray | None = None  # the prior's and the chosen one's scores, one column a training
 
 
 def guard(
@@ -46,13 +47,11 @@ def guard(
 ) -> Ruling:
     """The first candidate is the prior, which wins ties. Without `choosing`, the last is kept whatever it scores."""
     candidates = candidates if choosing else [candidates[0], *candidates[1:][-1:]]
-    frames, prior = min(len(candidate.batch) for candidate in candidates), candidates[0].batch.seen
+    frames = min(len(candidate.batch) for candidate in candidates)
     tallies, judged = {}, {}
     for done, candidate in enumerate(candidates):
         progress(f"Guard: scoring {candidate.name}", done / len(candidates))
-        blended = round(frames * candidate.prior_share)
-        renders = joined([taken(prior, slice(blended)), taken(candidate.batch.seen, slice(frames - blended))])
-        tallies[candidate.name] = _tallies(renders, target, seed)
+        tallies[candidate.name] = _tallies(_training_set(candidate, candidates[0], frames), target, seed)
         if judge:
             judged[candidate.name] = judge(candidate)
     metric = target.trainer.task.score if target.trainer else _likeness if target.labels_alone else _mean
@@ -62,7 +61,15 @@ def guard(
     flattered = winner != PRIOR and choosing and not judged
     learned = cross_fitted(tallies, target.groups, metric) if flattered else tallies[winner]
     chosen = next(each for each in candidates if each.name == winner)
-    return Ruling(chosen, metric, frames, tallies, learned, real, judged)
+    ruling = Ruling(chosen, metric, frames, tallies, learned, real, judged)
+    if winner == PRIOR or judged or not target.trainer:
+        return ruling
+    progress("Guard: training again", 1)
+    repeats = []
+    for each in (candidates[0], chosen):
+        again = _retrained(_training_set(each, candidates[0], frames), frames, target, seed)
+        repeats.append([metric(rows.sum(axis=0)) for rows in (tallies[each.name], *again)])
+    return replace(ruling, repeats=np.array(repeats))
 
 
 def best(tallies: Mapping[str, np.ndarray], photos: np.ndarray, metric: Metric) -> str:
@@ -76,6 +83,20 @@ def cross_fitted(tallies: Mapping[str, np.ndarray], groups: np.ndarray, metric: 
     for fold in np.unique(folds):
         result[folds == fold] = tallies[best(tallies, folds != fold, metric)][folds == fold]
     return result
+
+
+def _training_set(candidate: Candidate, prior: Candidate, frames: int) -> Observations:
+    blended = round(frames * candidate.prior_share)
+    return joined([taken(prior.batch.seen, slice(blended)), taken(candidate.batch.seen, slice(frames - blended))])
+
+
+def _retrained(training: Observations, frames: int, target: Target, seed: int) -> list[np.ndarray]:
+    """From other seeds and resampled frames, since luck in either can pass for a gain."""
+    rng = np.random.default_rng(seed)
+    return [
+        _tallies(taken(training, rng.integers(frames, size=frames)), target, int(rng.integers(2**31)))
+        for _ in range(_RETRAININGS)
+    ]
 
 
 def _tallies(training: Observations, target: Target, seed: int) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from ..grammar.distributions import Angle, Distribution
 from ..grammar.sampling import unplaced
 from ..grammar.schema import Grammar, Parameter, Policy
-from ..tasks.intervals import interval, resampled_scores
+from ..tasks.intervals import interval, resampled_scores, with_training_luck
 from .guard import PRIOR, Ruling
 from .target import Target
 
@@ -28,9 +28,12 @@ def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
         }
         for arm, tallies in arms.items()
     }
+    gains = resampled["learned"] - resampled[PRIOR]
     gain = {
         "score": found["learned"]["score"] - found[PRIOR]["score"],
-        "interval": interval(resampled["learned"] - resampled[PRIOR], target.groups),
+        "interval": interval(
+            gains if ruling.repeats is None else with_training_luck(gains, ruling.repeats), target.groups
+        ),
     }
     metric = target.trainer.task.metric_name if target.trainer else None
     outcome, sentence = verdict(found, gain, ruling.chosen.name == PRIOR, metric, bool(target.labels_alone))
@@ -72,7 +75,11 @@ def verdict(
         return "better", f"The learned grammar trains a better model: {metric} {change}, on held-out photos."
     if gain["interval"] and gain["interval"][1] < 0:
         return "worse", f"The learned grammar trains a worse model: {metric} {change}, on held-out photos."
-    reason = "is within the noise of the held-out photos" if gain["interval"] else "rests on too few held-out photos"
+    reason = (
+        "is within the noise of the held-out photos and of training"
+        if gain["interval"]
+        else "rests on too few held-out photos"
+    )
     return "cannot tell", f"Cannot tell whether the learned grammar trains a better model: {metric} {change} {reason}."
 
 

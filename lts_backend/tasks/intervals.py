@@ -21,3 +21,9 @@ def resampled_scores(tallies: np.ndarray, groups: np.ndarray, metric: Metric) ->
 def interval(resampled: np.ndarray, groups: np.ndarray) -> list[float] | None:
     """The central 95%, or None where there are too few groups to tell."""
     return np.percentile(resampled, [2.5, 97.5]).tolist() if len(np.unique(groups)) >= _FEWEST_GROUPS else None
+
+
+def with_training_luck(gains: np.ndarray, repeats: np.ndarray) -> np.ndarray:
+    """Resampled gains, spread further by how two arms' scores vary between trainings, which are its columns."""
+    deviation, freedom = np.sqrt(repeats.var(axis=1, ddof=1).sum()), repeats.size - len(repeats)
+    return gains + deviation * np.random.default_rng(0).standard_t(freedom, len(gains))

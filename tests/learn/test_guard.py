@@ -8,6 +8,7 @@ from lts_backend.learn.budget import Budget
 from lts_backend.learn.guard import PRIOR, best, cross_fitted
 from lts_backend.learn.result import verdict
 from lts_backend.learn.target import held_out
+from lts_backend.tasks.intervals import interval, with_training_luck
 
 
 def mean(total):
@@ -21,6 +22,17 @@ def test_choosing_among_equal_candidates_does_not_flatter_the_score():
         picked.append(mean(tallies[best(tallies, np.ones(40, dtype=bool), mean)].sum(axis=0)))
         fair.append(mean(cross_fitted(tallies, groups, mean).sum(axis=0)))
     assert np.mean(picked) > 0.15 and abs(np.mean(fair)) < 0.04
+
+
+def test_luck_in_training_seldom_passes_for_a_gain():
+    rng, groups, claims = np.random.default_rng(0), np.arange(40), {0.0: [], 0.4: []}
+    for truth, claimed in claims.items():
+        for _ in range(300):
+            repeats = rng.normal([[0], [truth]], 0.05, (2, 3))
+            repeats[1, 0] = rng.normal(truth, 0.05, 4).max()  # the luckiest of four candidates
+            gains = rng.normal(repeats[1, 0] - repeats[0, 0], 0.01, 1000)
+            claimed.append(interval(with_training_luck(gains, repeats), groups)[0] > 0)
+    assert np.mean(claims[0.0]) < 0.06 and np.mean(claims[0.4]) > 0.95
 
 
 def test_the_prior_wins_a_tie():
