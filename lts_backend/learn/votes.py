@@ -4,7 +4,6 @@ Two images of a scene with a hundred parameters are never alike in all of them, 
 A regression on the renders learns what that parameter does to an image, and resemblance is measured in that alone.
 """
 
-from collections.abc import Sequence
 from itertools import starmap
 
 import numpy as np
@@ -24,20 +23,38 @@ _RECOUNTS, _FEWEST_EFFECTIVE = 4, 15
 _UNVOTED = 0.05  # of the weight stays spread over all renders, so that nothing rare is lost at once
 
 
-def vote(batch: Batch, photos: Observations, names: Sequence[str], located: bool) -> Policy:
-    """The batch's policy, with each of the named parameters that shows in its images fitted to the photos.
+def vote(batch: Batch, photos: Observations, priors: Policy, located: bool) -> Policy:
+    """The batch's policy, with each parameter of `priors` that shows in its images fitted to the photos.
 
     `located` says that labels tell where things are, which is surer than anything read from pixels.
     """
-    policy = dict(batch.request.policy)
-    draws = {name: Draws(batch.draws, name) for name in names}
+    drawn_from, bases = batch.request.policy, _bases(batch.seen, photos, located)
+    fitted = _fitted(drawn_from, {name: Draws(batch.draws, name) for name in priors}, bases)
+    # A road's labels are the same turned half round, so its votes cancel. Those for twice its angle do not.
+    doubled = {
+        name: Draws([{name: [2 * angle for angle in scene.get(name, ())]} for scene in batch.draws], name)
+        for name, prior in priors.items()
+        if located and isinstance(prior, Angle) and fitted[name] == drawn_from[name] == prior.widest()
+    }
+    axes = _fitted(drawn_from, doubled, bases) if doubled else {}
+    return fitted | {name: _halved(axes[name], priors[name]) for name in doubled if axes[name] != drawn_from[name]}
+
+
+def _halved(doubled: Distribution, prior: Distribution) -> Angle:
+    """Of the two headings, the one nearer the prior's."""
+    (mean, spread), own = doubled.moments(), prior.moments()[0]
+    return Angle((own + (mean / 2 - own + 90) % 180 + 90) % 360 - 180, spread / 2)
+
+
+def _fitted(drawn_from: Policy, draws: dict[str, Draws], bases: list[Basis]) -> dict[str, Distribution]:
+    policy = dict(drawn_from)
     # With the number of draws, so that a scene which never drew a parameter does not pass for one with a usual draw.
-    scores = {name: _standardised(np.c_[draws[name].score(policy[name]), draws[name].counts]) for name in names}
-    estimates, end = estimate(_bases(batch.seen, photos, located), np.hstack(list(scores.values()))), 0
+    scores = {name: _standardised(np.c_[draws[name].score(policy[name]), draws[name].counts]) for name in draws}
+    estimates, end = estimate(bases, np.hstack(list(scores.values()))), 0
     for name, score in scores.items():
         columns, end = slice(end, end + score.shape[1]), end + score.shape[1]
         explained = float(estimates.explained[columns][:-1].max())
-        if explained * len(batch) > _VISIBLE:
+        if explained * len(score) > _VISIBLE:
             said = estimates.photos[:, columns], estimates.renders[:, columns]
             policy[name] = _elect(
                 policy[name], draws[name], _nearest(euclidean_distances(*said)), explained, _beyond(*said)

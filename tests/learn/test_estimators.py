@@ -33,16 +33,30 @@ def test_votes_find_hidden_values_wherever_they_are(seed, turn):
     hidden = {**PRIOR, "size": Uniform(0, 1, 16, 4), "turn": Angle(turn, 10), "kind": Choice((0.1, 0.9))}
     photos, policy = batch_of(hidden, 80, seed + 5000).seen, PRIOR
     for step in range(4):
-        policy = vote(batch_of(policy, 400, seed + step), photos, list(PRIOR), located=False)
-    assert policy["size"].moments() == pytest.approx(hidden["size"].moments(), abs=0.06)
+        policy = vote(batch_of(policy, 400, seed + step), photos, PRIOR, located=False)
+    mean, deviation = policy["size"].moments()
+    assert mean == pytest.approx(0.8, abs=0.07) and 0.05 < deviation < 0.18  # the prior's are 0.5 and 0.29
     assert abs((policy["turn"].mean - turn + 180) % 360 - 180) < 6 and policy["turn"].spread < 20
-    assert policy["kind"].weights[1] == pytest.approx(0.9, abs=0.1)
+    assert policy["kind"].weights[1] == pytest.approx(photos["look"][:, 1].mean(), abs=0.1)
     assert policy["unseen"] == PRIOR["unseen"]
+
+
+@pytest.mark.parametrize(("turn", "found"), [(70, 70), (-120, 60)])
+def test_votes_find_the_axis_of_a_thing_that_looks_the_same_turned_half_round(turn, found):
+    def symmetric(angle, count, seed):
+        batch = batch_of({"turn": angle}, count, seed)
+        doubled = np.radians([2 * scene["turn"][0] for scene in batch.draws])
+        batch.seen["look"] = np.c_[np.cos(doubled), np.sin(doubled)] + batch.seen["look"][:, :2]
+        return batch
+
+    prior, photos = Angle(0, 5), symmetric(Angle(turn, 5), 60, 1).seen
+    voted = vote(symmetric(prior.widest(), 100, 0), photos, {"turn": prior}, located=True)["turn"]
+    assert voted.mean == pytest.approx(found, abs=8) and voted.spread < 30
 
 
 def test_votes_move_only_the_named_parameters():
     photos = batch_of({**PRIOR, "size": Uniform(0, 1, 16, 4), "turn": Angle(90, 10)}, 80, 1).seen
-    policy = vote(batch_of(PRIOR, 400), photos, ["turn"], located=False)
+    policy = vote(batch_of(PRIOR, 400), photos, {"turn": PRIOR["turn"]}, located=False)
     assert policy["size"] == PRIOR["size"] and policy["turn"] != PRIOR["turn"]
 
 

@@ -124,3 +124,11 @@ def test_auto_finds_an_option_that_the_prior_hardly_ever_draws(tmp_path):
     path = experiment(tmp_path, colours % [500, 1, 1, 1], colours % [0, 0, 1, 0], settings, photos=30)
     _, learned = lts.load_grammar(lts.learn_grammar(path, tmp_path / "run", budget=1100)["learned"]).policy.values()
     assert learned.weights[2] > 0.7
+
+
+def test_auto_finds_a_quarter_turn_from_pixels_alone_on_a_scant_budget(tmp_path):
+    path = experiment(tmp_path, "yaw: {angle: [0, 5]}", "yaw: {angle: [90, 30]}", "guard: false", photos=40)
+    for file in (tmp_path / "photos").rglob("*.json*"):
+        file.unlink()
+    (yaws,) = drawn(lts.learn_grammar(path, tmp_path / "run", budget=400), "yaw")
+    assert np.mean(np.abs(yaws - 90) < 60) > 0.35  # half stay with the prior, as they always do without labels

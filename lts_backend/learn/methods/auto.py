@@ -21,7 +21,7 @@ from .method import Method
 
 _LABEL_RENDERS_PER_DRAFT = 4  # when the budget is a count
 _NARROW = 0.65  # a prior is narrow if this much probability must move to spread it between its limits
-_SHUNNED = 0.4
+_SHUNNED, _SHUNNED_BY_PIXELS = 0.4, 0.95  # votes from pixels alone are too blurred to empty any place
 _MOST_REUSED = 5  # batches
 
 
@@ -30,10 +30,13 @@ class Step(NamedTuple):
     quality: Quality
     weight: float
 
+    def times(self, factor: float) -> "Step":
+        return self._replace(weight=factor * self.weight)
+
 
 _LAYOUT, _LOOK = Step("explore", "labels", 0.4), Step("explore", "draft", 0.7)
 _REFINE = Step("refine", "draft", 1)
-_AMPLE_BATCH, _MOST_REPEATS = 300, 3
+_SCANT_BATCH, _AMPLE_BATCH, _MOST_REPEATS = 64, 300, 3
 
 
 class Auto(Method):
@@ -75,8 +78,16 @@ class Auto(Method):
         survey = Step("survey", "labels", 0.3) if self._located else Step("survey", "draft", 1.5)
         rounds = [*[_LAYOUT] * 4, _LOOK, _LOOK] if self._located else [_LOOK] * 3
         opening = [Step(PRIOR, "draft", 1), *([survey] if self._narrow else [])]
+        if self._scant:
+            return [opening[0], survey.times(3), *[rounds[0].times(2)] * 2, _LOOK._replace(weight=1)]
         last = _REFINE._replace(weight=1.2 if self.budget.timed else 1)  # with time for training the transformer
         return [*opening, *rounds * repeats, _LOOK._replace(weight=1), *[_REFINE] * (2 * repeats - 1), last]
+
+    @property
+    def _scant(self) -> bool:
+        """Whether the usual plan's survey would be too small to vote on."""
+        fewest = _SCANT_BATCH if self._located else 2 * _SCANT_BATCH
+        return bool(self._narrow and self.batches) and len(self.batches[0]) < fewest
 
     @cached_property
     def _narrow(self) -> dict[str, Distribution]:
@@ -106,13 +117,13 @@ class Auto(Method):
         prior, surveyed = self.grammar.prior, self._vote(self.batches[-1]) if self._narrow else {}
         pulls = {name: _pull(surveyed[name], wide, prior[name]) for name, wide in self._narrow.items()}
         # Where photos lie beyond one prior's reach, the other narrow ones stay wide unless the votes bore them out.
-        beyond = min(pulls.values(), default=1) < _SHUNNED
+        beyond = min(pulls.values(), default=1) < (_SHUNNED if self._located else _SHUNNED_BY_PIXELS)
         # A choice always goes on from the survey: no common option leads the votes towards a rare one.
         opened = (name for name in pulls if isinstance(prior[name], Choice) or (beyond and pulls[name] <= 1))
         return {**self._vote(self.batches[0]), **{name: surveyed[name] for name in opened}}
 
     def _vote(self, batch: Batch) -> Policy:
-        return vote(batch, self.target.learning, self.grammar.learnable, self._located)
+        return vote(batch, self.target.learning, self.grammar.learnable_prior, self._located)
 
     def _reusable(self) -> tuple[list[Batch], Observations, np.ndarray]:
         """The batches that can stand for the latest policy, what they show, and each scene's importance weight."""
