@@ -22,6 +22,10 @@ experiment:
 arms:
   prior: {}
   metasim: {method: metasim, budget: 4000}
+  metasim with a survey:
+    method: metasim
+    budget: 4000
+    experiment: {metasim: {survey: 8, stages: [[road.yaw], [house.y, tree.y], [house.yaw]]}}
   auto: {method: auto, budget: 2000}
   auto at a tenth: {method: auto, budget: 400}
   true parameters: {source: truth}

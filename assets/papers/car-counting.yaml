@@ -21,7 +21,7 @@ experiment:
   network: small
   steps: 200
   backbone: resnet18.a1_in1k
-  lts: {k: 4, m: 16, epochs: 6, deviation: 1, rate: 0.8}
+  lts: {k: 4, m: 16, epochs: 6, deviation: 0.5, rate: 0.3}
 arms:
   prior: {train: [200, 800]}
   lts: {method: lts}
@@ -31,7 +31,7 @@ arms:
   adversarial prior:
     # Hardly any cars, and only the weather that is rare in the target.
     edits: &adversarial {"poisson: 0.8": "poisson: 0.05", "weights: [1, 1, 1, 1]": "weights: [50, 1, 1, 1]"}
-  adversarial lts: {method: lts, edits: *adversarial}
+  adversarial lts: {method: lts, edits: *adversarial, experiment: {lts: {deviation: 1, rate: 0.8}}}
   adversarial auto: {method: auto, edits: *adversarial}
   true parameters: {source: truth, train: [200, 800]}
 paper:

@@ -17,16 +17,13 @@ LABEL_VIEWS = ("layout", "patches", "sizes")
 def observe(
     images: np.ndarray | None, labels: Sequence[Labels], task: Task | None, backbone: Backbone | None
 ) -> Observations:
-    """Describe (N, H, W, 3) images at the working size, their labels for a task, or both.
-
-    With no backbone, labels are all that there will ever be, and boxes are described more closely.
-    """
+    """Describe (N, H, W, 3) images at the working size, their labels for a task, or both."""
     seen, regions = labelled(labels) if task else {}, task.regions if task else 0
     if task:
         size = views.label_size(labels[0].mask.shape[::-1])
         seen["layout"] = views.layout(seen["masks"], regions)
         seen["patches"] = np.array([views.patches(mask, regions, size) for mask in seen["masks"]])
-    if task and backbone is None and task.name != "segment":
+    if task and task.name != "segment" and (backbone is None or not task.whole_image):
         seen["sizes"] = np.array([views.sizes(each.boxes, len(task.classes)) for each in labels])
     if images is None or backbone is None:
         return {view: seen[view] for view in LABEL_VIEWS if view in seen}
