@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 
 class LtsError(Exception):
@@ -10,6 +11,9 @@ class LtsError(Exception):
 
 class FileError(LtsError):
     """A grammar or experiment is not valid."""
+
+    keys: tuple[Any, ...] = ()  # where in the file
+    reason = ""  # the message without that place
 
 
 class SamplingError(LtsError):

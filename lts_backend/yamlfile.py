@@ -27,7 +27,9 @@ class Field:
 
     def fail(self, message: str) -> NoReturn:
         where = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.keys).lstrip(".")
-        raise FileError(f"{self.file}:{self.line}: {where + ': ' if where else ''}{message}")
+        error = FileError(f"{self.file}:{self.line}: {where + ': ' if where else ''}{message}")
+        error.keys, error.reason = self.keys, message
+        raise error
 
     def mapping(self, allowed: Collection[str] | None = None, required: Collection[str] = ()) -> dict[str, "Field"]:
         if not isinstance(self.value, dict):

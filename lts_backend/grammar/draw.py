@@ -26,6 +26,12 @@ class Drawer:
         self._expand(nodes, Rule(self._grammar.start, Constant(self._grammar.start)), None, 0, required=True)
         return nodes
 
+    def one(self, entry: Rule, parent: Node) -> Node:
+        """Another child, without children of its own."""
+        nodes: list[Node] = []
+        self._expand(nodes, entry, parent.id, self._grammar.max_depth, required=False)
+        return nodes[0]
+
     def _take(self, parameter: str) -> float:
         value = self._policy[parameter].sample(self._rng)
         self.draws.setdefault(parameter, []).append(value)

@@ -5,7 +5,11 @@ import hashlib
 import json
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,13 +20,15 @@ from ..errors import BlenderError, FileError
 from ..files import CACHE, digest_of, read_json, write_json
 from ..stage.models.files import file_and_part
 from ..stage.models.model import Attribute, Colour, Number
+from ..stage.models.scenery import LOOK_STOPS
 from ..stage.models.surfaces import built_in_inputs
 from .hulls import hull_points
 
-_VERSION = 1
+_VERSION = 2
 _PATIENCE_SECONDS = 600
 _KINDS: dict[str, Attribute] = {
     "number": Number(0),
+    "share": Number(0, 0, 1),
     "whole": Number(0, -(2**31), 2**31 - 1, whole=True),
     "flag": Number(0, 0, 1, whole=True),
     "colour": Colour((1, 1, 1)),
@@ -42,27 +48,48 @@ class Survey(NamedTuple):
         return np.ptp(self.hull, axis=0)
 
 
+class SetSurvey(NamedTuple):
+    triangles: np.ndarray  # (N, 3, 3), piece after piece
+    counts: list[int]  # of each piece
+    lineages: list[list[str]]  # each piece's object, and then its parents
+    look: np.ndarray  # the sRGB of each red, green and blue among LOOK_STOPS
+    files: list[str]
+    number: int  # tells it from an earlier survey of the same path
+
+
 class _Surveyor:
     """One Blender for the whole process, started when a model is first unknown."""
 
     executable: str | None = None
     _blender: Blender | None = None
-    _lock = threading.Lock()
+    _lock, _numbers = threading.Lock(), count()
 
     def describe(self, asset: str, up: str, inputs: dict[str, Any]) -> dict[str, Any]:
+        with self._asked(asset, describe="model", asset=asset, up=up, inputs=inputs) as found:
+            return found | {"vertices": hull_points(np.load(found["vertices"])).tolist()}
+
+    def describe_set(self, path: str) -> SetSurvey:
+        from PIL import Image
+
+        with self._asked(path, describe="set", path=path) as found, Image.open(found["look"]) as image:
+            look = np.asarray(image, dtype=np.float32).reshape(*[len(LOOK_STOPS)] * 3, 3) / 255
+            triangles, files = np.load(found["triangles"]), [path, *found["files"]]
+            return SetSurvey(triangles, found["counts"], found["lineages"], look, files, next(self._numbers))
+
+    @contextmanager
+    def _asked(self, file: str, **request: Any) -> Iterator[dict[str, Any]]:
+        """The files that a reply names last until the next request."""
         with self._lock:
             try:
                 if self._blender is None:
                     self._blender = Blender(self.executable, {"device": "cpu", "threads": 1})
                     self._blender.receive(_PATIENCE_SECONDS)
-                self._blender.send(
-                    {"describe": {"asset": asset, "up": up, "inputs": inputs, "folder": self._blender.folder}}
-                )
+                self._blender.send(request | {"folder": self._blender.folder})
                 found = self._blender.receive(_PATIENCE_SECONDS)
             except BlenderError as error:
                 self.close()
-                raise FileError(f"{asset}: {error}") from None
-            return found | {"vertices": hull_points(np.load(found["vertices"])).tolist()}
+                raise FileError(f"{file}: {error}") from None
+            yield found
 
     def close(self) -> None:
         if self._blender:
@@ -81,14 +108,19 @@ def measure_with(blender: str | None) -> None:
     _SURVEYOR.close()
     _SURVEYOR.executable = blender
     survey.cache_clear()
+    survey_set.cache_clear()
+
+
+@lru_cache(maxsize=8)
+def survey_set(path: str) -> SetSurvey:
+    return _SURVEYOR.describe_set(path)
 
 
 @lru_cache(maxsize=1024)
 def survey(asset: str, up: str = "auto", inputs: tuple[tuple[str, Any], ...] = ()) -> Survey:
     """Only the artist's own Geometry Nodes inputs are kept on disk: others hardly ever come again."""
     found = _SURVEYOR.describe(asset, up, dict(inputs)) if inputs else _kept(asset, up)
-    own = {name: _KINDS[kind] for name, kind in found["materials"].items()}
-    nodes = {name: _KINDS[kind] for name, kind in found["nodes"].items()}
+    own, nodes = ({name: _input(*each) for name, each in found[key].items()} for key in ("materials", "nodes"))
     files = [file_and_part(asset)[0], *found["files"]]
     return Survey(
         np.array(found["vertices"]),
@@ -98,6 +130,10 @@ def survey(asset: str, up: str = "auto", inputs: tuple[tuple[str, Any], ...] = (
         bool(found["built_in"]),
         found["blocked_drivers"],
     )
+
+
+def _input(kind: str, value: Any) -> Attribute:
+    return replace(known, default=value + 0) if isinstance(known := _KINDS[kind], Number) else known
 
 
 def _kept(asset: str, up: str) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The files that a grammar names: models, images and stacks of pictures."""
+"""The files that a grammar names: models, sets, images and stacks of pictures."""
 
 import glob
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from ..stage.models.files import SUFFIXES, file_and_part, suffix_of
 from ..stage.models.model import File
 from ..stage.models.pictures import LARGEST_SIDE, open_stack
 from ..yamlfile import Field
-from .model_files import survey
+from .model_files import survey, survey_set
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".hdr", ".exr")
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"RIFF", b"II*", b"MM\0*", b"BM", b"#?", b"v/1\x01")
@@ -32,7 +32,7 @@ class Matches(Field):
 
 
 def matching(field: Field, wanted: File) -> Matches:
-    suffixes = {"model": SUFFIXES, "image": _IMAGES, "stack": (".npy",)}[wanted.kind]
+    suffixes = {"model": SUFFIXES, "image": _IMAGES, "stack": (".npy",), "set": (".blend",)}[wanted.kind]
     return Matches(field.value, field.file, field.line, field.keys, suffixes)
 
 
@@ -48,7 +48,7 @@ def checked_file(field: Field, wanted: File) -> tuple[str, list[str]]:
             f"there is no file {file_and_part(path)[0]}" + " Write {choice: ...} round a pattern." * ("*" in path)
         )
     try:
-        return path, {"model": _model, "image": _image, "stack": _stack}[wanted.kind](path)
+        return path, {"model": _model, "image": _image, "stack": _stack, "set": _set}[wanted.kind](path)
     except (FileError, OSError) as error:
         field.fail(str(error))
 
@@ -57,6 +57,12 @@ def _model(asset: str) -> list[str]:
     if suffix_of(asset) not in SUFFIXES:
         raise FileError(f"{asset} is not a model. These are: {', '.join(SUFFIXES)}")
     return survey(asset).files
+
+
+def _set(path: str) -> list[str]:
+    if not path.lower().endswith(".blend"):
+        raise FileError(f"{path} is not a .blend file, which a set must be")
+    return survey_set(path).files
 
 
 def _image(path: str) -> list[str]:

@@ -9,10 +9,12 @@ import numpy as np
 from ..errors import SamplingError
 from ..stage.models import CAMERA, model_of, shape_of
 from ..stage.models.path import Path
+from ..stage.models.scenery import PART, SET
 from . import poses
 from .graph import Node, SceneGraph
 from .poses import Attributes, Figure, PathSpot
 from .schema import IN_AREA, ON_PATH
+from .sets import Scenery, scenery_of
 from .solids import Prism, Space
 
 _TRIES, _TRIES_IF_REQUIRED = 6, 60
@@ -27,7 +29,7 @@ class NoRoomError(SamplingError):
 
 
 @dataclass(frozen=True)
-class _Frame:
+class Frame:
     """What a placed node offers to its children."""
 
     matrix: np.ndarray
@@ -43,21 +45,30 @@ def place(graph: SceneGraph) -> None:
     A solid that collides is moved within its limits, and its attributes then say where it went. One that finds no
     room is left out with its children; if it is required, this raises `NoRoomError`.
     """
-    _Placer(graph).place_all()
+    Placer(graph).place_all()
 
 
-class _Placer:
+class Placer:
     def __init__(self, graph: SceneGraph) -> None:
         self._nodes = graph.nodes
         self._rng = Random(f"place {graph.seed} {graph.index}")
-        self._space = Space(2 * len(graph.nodes))
+        self._space, self._eye = Space(2 * len(graph.nodes)), np.full(3, np.inf)
+        self.scenery = _scenery(graph.nodes)
 
-    def place_all(self) -> None:
-        frames: dict[int | None, _Frame | None] = {None: _Frame(np.eye(4))}
+    def place_all(self) -> dict[int | None, Frame | None]:
+        frames: dict[int | None, Frame | None] = {None: Frame(np.eye(4))}
         for node in self._camera_first():
             parent = frames[node.parent]
             frame = frames[node.id] = self._place(node, parent) if parent else None
             node.matrix = frame.matrix.tolist() if frame else None
+        return frames
+
+    def trial(self, node: Node, parent: Frame) -> np.ndarray | None:
+        """Where a node would go as drawn, were no other solid in its way."""
+        space, self._space = self._space, Space(2)
+        frame = self._place(replace(node, slack={}), parent)
+        self._space = space
+        return frame.matrix if frame else None
 
     def _camera_first(self) -> list[Node]:
         cameras = [node for node in self._nodes if node.asset == CAMERA]
@@ -72,7 +83,9 @@ class _Placer:
             node.required = True
         return sorted(self._nodes, key=lambda node: node.id not in lineage)
 
-    def _place(self, node: Node, parent: _Frame) -> _Frame | None:
+    def _place(self, node: Node, parent: Frame) -> Frame | None:
+        if node.asset and model_of(node.asset).scenery:
+            return Frame(np.eye(4))
         follows = bool(node.asset and model_of(node.asset).follows_path)
         if follows or node.attributes.get("place") == "path" or not ON_PATH.keys().isdisjoint(node.attributes):
             frame = self._place_on_path(node, parent, follows)
@@ -82,8 +95,10 @@ class _Placer:
             raise NoRoomError(node)
         return frame
 
-    def _place_in_area(self, node: Node, parent: _Frame) -> _Frame | None:
+    def _place_in_area(self, node: Node, parent: Frame) -> Frame | None:
         figure, resting = Figure.of(node), node.attributes.get("place") == "surface"
+        if "surface" in node.attributes:
+            return self._place_on_set(node, figure)
         if parent.figure is None and (resting or "u" in node.attributes or "v" in node.attributes):
             raise SamplingError(f"'{node.entry}' is placed on its parent's model, but its parent has none")
         if node.asset is None and not node.attributes:
@@ -97,7 +112,16 @@ class _Placer:
                 return frame
         return None
 
-    def _place_on_path(self, node: Node, parent: _Frame, follows: bool) -> _Frame | None:
+    def _place_on_set(self, node: Node, figure: Figure | None) -> Frame | None:
+        if self.scenery is None:
+            raise SamplingError(f"'{node.entry}' rests on a surface of the set, but the scene has no set")
+        for attributes in self._attempts(node):
+            pose = poses.on_set(attributes, self.scenery, figure, self._eye)
+            if frame := self._settle(node, attributes, Frame(np.eye(4)), pose, figure):
+                return frame
+        return None
+
+    def _place_on_path(self, node: Node, parent: Frame, follows: bool) -> Frame | None:
         if parent.paths is None:
             raise SamplingError(f"'{node.entry}' is placed along a path, but its parent has none")
         if stray := IN_AREA.keys() & node.attributes.keys():
@@ -115,7 +139,7 @@ class _Placer:
             return replace(parent, paths={"main": path}, start=start, row_ends={})
         return self._stand_on_path(node, parent, path)
 
-    def _stand_on_path(self, node: Node, parent: _Frame, path: Path) -> _Frame | None:
+    def _stand_on_path(self, node: Node, parent: Frame, path: Path) -> Frame | None:
         figure = Figure.of(node)
         for attributes in self._attempts(node):
             spot = PathSpot(attributes, path, figure)
@@ -144,18 +168,32 @@ class _Placer:
             yield moved
 
     def _settle(
-        self, node: Node, attributes: Attributes, parent: _Frame, pose: np.ndarray | None, figure: Figure | None
-    ) -> _Frame | None:
+        self, node: Node, attributes: Attributes, parent: Frame, pose: np.ndarray | None, figure: Figure | None
+    ) -> Frame | None:
         if pose is None:
             return None
         matrix = parent.matrix @ pose
         if node.asset == CAMERA:
             clearance, (x, y, z) = shape_of(CAMERA, attributes).clearance, matrix[:3, 3].tolist()
-            body = [Prism(x, y, 1, 0, clearance, clearance, z - clearance, z + clearance)]
+            body, self._eye = [Prism(x, y, 1, 0, clearance, clearance, z - clearance, z + clearance)], matrix[:3, 3]
         else:
             body = figure.body(matrix) if node.solid and figure else []
+            if self.scenery and any(self.scenery.blocks(prism, self._eye) for prism in body):
+                return None
         if not self._space.occupy(body):
             return None
         node.attributes = dict(attributes)
         paths = model_of(node.asset).paths if node.asset else None
-        return _Frame(matrix, figure, paths(shape_of(node.asset, attributes)) if node.asset and paths else None)
+        return Frame(matrix, figure, paths(shape_of(node.asset, attributes)) if node.asset and paths else None)
+
+
+def _scenery(nodes: list[Node]) -> Scenery | None:
+    sets, parts = ([node for node in nodes if node.asset == asset] for asset in (SET, PART))
+    if len(sets) > 1 or (parts and not sets):
+        raise SamplingError(f"a scene with a set or its parts needs exactly one set, and this one has {len(sets)}")
+    if not sets:
+        return None
+    scenery = scenery_of(sets[0].attributes)
+    for part in parts:
+        scenery.named(part.attributes["object"])  # or fail
+    return scenery

@@ -13,6 +13,7 @@ from ..stage.models.files import file_scale, is_file
 from ..stage.models.path import Path
 from .graph import Node
 from .hulls import hull_points, resting_poses
+from .sets import Scenery
 from .solids import Extent, Prism, enclose, measure
 
 Attributes = Mapping[str, Any]
@@ -108,6 +109,17 @@ def on_surface(attributes: Attributes, parent: Figure, figure: Figure | None) ->
     return pose
 
 
+def on_set(attributes: Attributes, scenery: Scenery, figure: Figure | None, eye: np.ndarray) -> np.ndarray | None:
+    """Rest on one of the set's objects, in world axes; None where it would overhang."""
+    pose, (low, high) = in_area({**attributes, "pose": "resting"}, None, figure), scenery.bounds(attributes["surface"])
+    pose[:2, 3] += low[:2] + (high - low)[:2] * [attributes.get(key, 0.5) for key in "uv"]
+    footprint = enclose(figure.extent.corners if figure else np.zeros((1, 3)), pose)
+    if (height := scenery.height(attributes["surface"], footprint, eye)) is None:
+        return None
+    pose[2, 3] += height
+    return pose
+
+
 class PathSpot:
     """A node's place across a path, and the length of it that the node covers."""
 
@@ -142,4 +154,4 @@ class PathSpot:
             return None
         x, y, heading = self._path.pose(distance, self._lateral)
         turn = degrees(heading) + (180 if self._facing < 0 else 0)
-        return transform(self._attributes, (x, y, self._path.height), turn)
+        return transform(self._attributes, (x, y, self._path.height_at(distance)), turn)

@@ -20,6 +20,7 @@ from .values import Value, outcomes
 _TOP_KEYS = ("format", "start", "rules", "size", "classes", "max_depth", "prior_share", "transformer", "box_padding")
 _STRUCTURE = ("asset", "label", "solid", "set", "children")
 _MAX_CHAIN = 32
+ASSET, COUNT = File("model", built_in=tuple(MODELS)), Number(1, 0, MAX_NODES, whole=True)
 
 
 def load_grammar(path: str | Path) -> Grammar:
@@ -28,7 +29,11 @@ def load_grammar(path: str | Path) -> Grammar:
 
 
 def parse_grammar(text: str, file: str = "grammar") -> Grammar:
-    top = yamlfile.parse(text, file).mapping(_TOP_KEYS, required=("format", "start", "rules"))
+    return read_grammar(yamlfile.parse(text, file), text)
+
+
+def read_grammar(root: Field, text: str) -> Grammar:
+    top = root.mapping(_TOP_KEYS, required=("format", "start", "rules"))
     yamlfile.check_format(top["format"], FORMAT)
     reader = _RuleReader(top["rules"].mapping())
     rules = {name: reader.rule(name) for name in reader.fields}
@@ -37,7 +42,7 @@ def parse_grammar(text: str, file: str = "grammar") -> Grammar:
         top["start"].fail(f"no rule under '{start}' has 'asset: {CAMERA}'")
     width, height = (side.integer(MIN_SIDE, MAX_SIDE) for side in top["size"].items(2)) if "size" in top else (640, 480)
     return Grammar(
-        file,
+        root.file,
         text,
         start,
         rules,
@@ -47,7 +52,7 @@ def parse_grammar(text: str, file: str = "grammar") -> Grammar:
         top["max_depth"].integer(1, 100) if "max_depth" in top else 12,
         top["prior_share"].number(0, 1) if "prior_share" in top else 0.0,
         reader.values.files,
-        tuple(reader.values.needs),
+        reader.values.behind,
         _transformer(top["transformer"]) if "transformer" in top else None,
         top["box_padding"].number(0, 0.5) if "box_padding" in top else None,
     )
@@ -95,11 +100,10 @@ class _RuleReader:
         _check_fit(fields, assets)
         if "label" in fields:
             self.labels.append(fields["label"])
-        count = Number(1, 0, MAX_NODES, whole=True)
         return Rule(
             name,
             based_on,
-            self.values.read(fields["count"], f"{name}.count", count) if "count" in fields else None,
+            self.values.read(fields["count"], f"{name}.count", COUNT) if "count" in fields else None,
             asset,
             fields["label"].text() if "label" in fields else None,
             fields["solid"].flag() if "solid" in fields else None,
@@ -123,7 +127,7 @@ class _RuleReader:
                     self._assets[option] = self._identity(beneath, option, "one_of", (*chain, option))[2]
                 assets |= self._assets[option]
         if "asset" in fields:
-            asset = self.values.read(fields["asset"], f"{name}.asset", File("model", built_in=tuple(MODELS)))
+            asset = self.values.read(fields["asset"], f"{name}.asset", ASSET)
             assets = set(outcomes(asset))
         return based_on, asset, assets
 
@@ -133,12 +137,7 @@ class _RuleReader:
         return values[0]
 
     def _materials(self, field: Field, name: str, assets: set[str]) -> dict[str, Value]:
-        inputs: dict[str, Attribute] = {}
-        for asset in sorted(assets):
-            model = model_of(asset)
-            inputs |= (
-                survey(asset).materials | survey(asset).nodes if model.imported else built_in_inputs(model.materials)
-            )
+        inputs = settable_inputs(assets)
         return {
             key: self.values.read(each, f"{name}.{key}", inputs[key]) for key, each in field.mapping(inputs).items()
         }
@@ -158,10 +157,22 @@ class _RuleReader:
         return tuple(children)
 
 
+def settable_inputs(assets: set[str]) -> dict[str, Attribute]:
+    """What `set` reaches."""
+    inputs: dict[str, Attribute] = {}
+    for asset in sorted(assets):
+        model = model_of(asset)
+        inputs |= survey(asset).materials | survey(asset).nodes if model.imported else built_in_inputs(model.materials)
+    return inputs
+
+
 def _check_fit(fields: dict[str, Field], assets: set[str]) -> None:
     """Refuse keys that would be ignored."""
     meshes = any(model_of(asset).has_mesh for asset in assets)
-    if "label" in fields and not meshes and SKY not in assets:
+    scenery = any(model_of(asset).scenery for asset in assets)
+    if scenery and (moved := [key for key in fields if key in PLACEMENT]):
+        fields[moved[0]].fail("a set and its parts stay where they were built")
+    if "label" in fields and not meshes and not scenery and SKY not in assets:
         fields["label"].fail("only a model or the sky can carry a label: give this rule an asset")
     if "solid" in fields and not meshes:
         fields["solid"].fail("only a model can be solid: give this rule an asset")
@@ -169,8 +180,8 @@ def _check_fit(fields: dict[str, Field], assets: set[str]) -> None:
     place = fields["place"].value if "place" in fields else None
     if on_path and (in_area or place in ("area", "surface")):
         fields[on_path[0]].fail(f"places along a path, which does not go with '{(in_area or ['place'])[0]}'")
-    if on_path and "pose" in fields:
-        fields["pose"].fail("a pose is for an area or a surface, and not for a path")
+    for key in {"pose", "surface"} & fields.keys() if on_path else ():
+        fields[key].fail(f"a {key} is for an area or a surface, and not for a path")
     if in_area and place == "path":
         fields[in_area[0]].fail("does not go with 'place: path'. Use distance and offset.")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from ..stage.models.model import Attribute, Number, Word
+from ..stage.models.model import Attribute, Number, Text, Word
 from .distributions import Distribution
 from .values import Value
 
@@ -18,6 +18,7 @@ MIN_SIDE, MAX_SIDE = 4, 8192  # Blender renders nothing smaller
 
 _ANYWHERE: dict[str, Attribute] = {
     "place": Word(("area", "path", "surface")),
+    "surface": Text(),
     "pose": Word(("upright", "resting")),
     "z": Number(0),
     "yaw": Number(0),
@@ -79,9 +80,14 @@ class Grammar:
     max_depth: int
     prior_share: float
     files: Mapping[tuple[Any, ...], str]  # the absolute path of each file that a rule names, by where it does
-    needs: tuple[str, ...]  # every file that rendering reads
+    behind: Mapping[tuple[Any, ...], list[str]]  # likewise, the files that each stands for or reads
     transformer: "Transformer | None" = None
     box_padding: float | None = None  # how loosely the user's boxes are drawn, in image widths
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """Every file that rendering reads."""
+        return tuple(dict.fromkeys(path for paths in self.behind.values() for path in paths))
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -1,11 +1,12 @@
 """Reads values, checks each against the attribute it is for, and collects the parameters."""
 
 import re
+from itertools import groupby
 from pathlib import PurePath
 from typing import Any
 
 from ..errors import unknown
-from ..stage.models.model import Attribute, Colour, File, Number, Word, share
+from ..stage.models.model import Attribute, Colour, File, Listed, Number, Text, Word, share
 from ..yamlfile import Field
 from .distributions import DISTRIBUTIONS, Choice, Distribution
 from .named_files import checked_file, matching
@@ -13,9 +14,9 @@ from .schema import Parameter
 from .values import Constant, Drawn, Hsv, Picked, Value
 
 _KINDS = (*DISTRIBUTIONS, "mixture", "colour")
-_HSV = {"hue": Number(0), "saturation": share(0), "value": share(0)}
+HSV = {"hue": Number(0), "saturation": share(0), "value": share(0)}
 _MAX_VALUES = 50_000  # counted with aliases expanded
-_MAX_NESTING = 8
+_MAX_NESTING, _MAX_POINTS = 8, 2000
 
 
 class ValueReader:
@@ -23,7 +24,7 @@ class ValueReader:
         self.parameters: dict[str, Parameter] = {}
         self._names: dict[int, str] = {}  # by YAML node, so that an alias shares its anchor's parameter
         self.files: dict[tuple[Any, ...], str] = {}  # by where each is named
-        self.needs: dict[str, None] = {}
+        self.behind: dict[tuple[Any, ...], list[str]] = {}  # all that each stands for
         self._count = 0
 
     def read(self, field: Field, name: str, attribute: Attribute, locked: bool = False, depth: int = 0) -> Value:
@@ -57,15 +58,15 @@ class ValueReader:
         path, needs = checked_file(field, attribute)
         if needs:
             self.files.setdefault(field.keys, path)
-            self.needs |= dict.fromkeys(needs)
+            self.behind.setdefault(field.keys, []).extend(needs)
         return path
 
     def _colour(self, field: Field, name: str, attribute: Attribute, locked: bool, depth: int) -> Value:
         if not isinstance(attribute, Colour):
             field.fail("a colour does not fit here")
         fields = field.mapping(["colour", "learn"])
-        parts, locked = fields["colour"].mapping(_HSV, required=_HSV), locked or _locked(fields)
-        return Hsv(*(self.read(parts[key], f"{name}.{key}", _HSV[key], locked, depth + 1) for key in _HSV))
+        parts, locked = fields["colour"].mapping(HSV, required=HSV), locked or _locked(fields)
+        return Hsv(*(self.read(parts[key], f"{name}.{key}", HSV[key], locked, depth + 1) for key in HSV))
 
     def _register(self, field: Field, name: str, prior: Distribution, locked: bool, options: tuple[str, ...]) -> str:
         name = self._names.setdefault(id(field.value), name)
@@ -95,6 +96,10 @@ def _locked(fields: dict[str, Field]) -> bool:
 def _constant(field: Field, attribute: Attribute) -> Any:
     if isinstance(attribute, Word):
         return field.text(attribute.options, "name")
+    if isinstance(attribute, Text):
+        return field.name()
+    if isinstance(attribute, Listed):
+        return [each.name() for each in field.items()] if attribute.kind == "names" else _points(field)
     if isinstance(attribute, Number):
         return (field.integer if attribute.whole else field.number)(attribute.low, attribute.high)
     if isinstance(field.value, list):
@@ -102,6 +107,16 @@ def _constant(field: Field, attribute: Attribute) -> Any:
     if not isinstance(field.value, str) or not re.fullmatch("#[0-9a-fA-F]{6}", field.value):
         field.fail('expected a colour: [red, green, blue] from 0 to 1, or "#rrggbb" in quotes')
     return [channel / 255 for channel in bytes.fromhex(field.value[1:])]
+
+
+def _points(field: Field) -> list[list[float]]:
+    listed = field.items()
+    if len(listed) > _MAX_POINTS:
+        field.fail(f"past the limit of {_MAX_POINTS:,} points")
+    points = [point for point, _ in groupby([axis.number() for axis in each.items(3)] for each in listed)]
+    if len(points) < 2:
+        field.fail("a curve needs two different points or more, each as [x, y, z]")
+    return points
 
 
 def _check_range(field: Field, prior: Distribution, attribute: Attribute) -> None:

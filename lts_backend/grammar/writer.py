@@ -16,15 +16,15 @@ from .transformer_file import FILE_NAME, transformer_bytes
 _DIGITS = 5
 
 
-def save_grammar(grammar: Grammar, path: Path) -> None:
+def save_grammar(grammar: Grammar, path: Path, transformer_name: str = FILE_NAME) -> None:
     """With its transformer beside it."""
     if grammar.transformer:
-        with atomic(path.with_name(FILE_NAME)) as partial:
+        with atomic(path.with_name(transformer_name)) as partial:
             partial.write_bytes(transformer_bytes(grammar.transformer))
-    write_text(path, grammar_text(grammar, path.parent))
+    write_text(path, grammar_text(grammar, path.parent, transformer_name))
 
 
-def grammar_text(grammar: Grammar, folder: Path | None = None) -> str:
+def grammar_text(grammar: Grammar, folder: Path | None = None, transformer_name: str = FILE_NAME) -> str:
     """Given the folder that it is for, the files that it names are named from there."""
     document = yamlfile.parse(grammar.text, grammar.file).value
     if folder:
@@ -39,7 +39,7 @@ def grammar_text(grammar: Grammar, folder: Path | None = None) -> str:
             entry["learned"] = _shape(parameter.learned)
     document.pop("transformer", None)
     if grammar.transformer:
-        document.insert(1, "transformer", FILE_NAME, comment="rewrites placements after they are drawn")
+        document.insert(1, "transformer", transformer_name, comment="rewrites placements after they are drawn")
     if "prior_share" in document:
         document["prior_share"] = grammar.prior_share
     elif grammar.prior_share:

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..grammar.graph import Node, SceneGraph
+from ..grammar.model_files import survey_set
 from ..grammar.schema import Grammar
 from ..stage.models import SENSOR, SKY, shape_of
+from ..stage.models.scenery import SET
 from .frame import UNLABELLED, Box3d, Frame, ObjectLabel, Shot
 from .sensor import develop
 from .worker import Passes
@@ -24,7 +26,8 @@ def make_frame(graph: SceneGraph, grammar: Grammar, shot: Shot, passes: Passes) 
         weather = shape_of(SKY, sky.attributes if sky else {})
         settings = shape_of(SENSOR, sensor.attributes if sensor else {})
         settings.noise *= min(shot.size[0] / grammar.size[0], 1)  # as shrinking a photo averages its noise away
-        colour = develop(passes.light, depth, weather, settings, np.random.default_rng([graph.seed, graph.index]))
+        look = next((survey_set(node.attributes["file"]).look for node in graph.placed if node.asset == SET), None)
+        colour = develop(passes.light, depth, weather, settings, np.random.default_rng([graph.seed, graph.index]), look)
     return Frame(
         graph,
         colour,

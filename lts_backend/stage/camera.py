@@ -1,6 +1,6 @@
 """The camera, and projection through it."""
 
-from math import pi, radians, tan
+from math import atan, degrees, pi, radians, tan
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,24 @@ def aim_camera(camera: Any, lens: Shape, matrix: list[list[float]]) -> None:
     data.dof.use_dof = lens.aperture > 0
     if lens.aperture:
         data.dof.focus_distance, data.dof.aperture_fstop = lens.focus, data.lens / 1000 / lens.aperture
+
+
+def camera_attributes(camera: Any, size: tuple[int, int], metres: float) -> dict[str, float]:
+    """The reverse of `aim_camera`, for a perspective camera in a scene whose unit is this many metres."""
+    data, (width, height) = camera.data, size
+    upright = data.sensor_fit == "VERTICAL" or (data.sensor_fit == "AUTO" and height > width)
+    fitted = height / width if upright else 1  # the side that the sensor spans, in image widths
+    sensor = data.sensor_height if data.sensor_fit == "VERTICAL" else data.sensor_width
+    pitch, roll, yaw = map(degrees, (camera.matrix_world.normalized() @ _TO_BLENDER.transposed()).to_euler("YXZ"))
+    found = dict(zip("xyz", camera.matrix_world.translation * metres, strict=True))
+    found |= {"yaw": yaw, "pitch": pitch, "roll": roll, "fov": degrees(2 * atan(sensor / fitted / data.lens / 2))}
+    found |= {"shift_x": data.shift_x * fitted, "shift_y": data.shift_y * fitted}
+    if data.dof.use_dof:
+        target = data.dof.focus_object
+        focus = -(camera.matrix_world.normalized().inverted() @ target.matrix_world.translation).z if target else None
+        found["focus"] = max(abs(focus or data.dof.focus_distance) * metres, 0.01)
+        found["aperture"] = min(data.lens / 1000 / data.dof.aperture_fstop * metres, 1)
+    return found
 
 
 def intrinsics(lens: Shape, size: tuple[int, int]) -> np.ndarray:

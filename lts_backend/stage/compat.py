@@ -31,6 +31,12 @@ def write_multilayer_exr(settings: Any) -> None:
     settings.file_format = "OPEN_EXR_MULTILAYER"
 
 
+def write_png(settings: Any) -> None:
+    if _IS_5:
+        settings.media_type = "IMAGE"
+    settings.file_format, settings.color_mode, settings.color_depth = "PNG", "RGB", "8"
+
+
 def has_denoiser() -> bool:
     """Some distributions build Blender without one."""
     import _cycles

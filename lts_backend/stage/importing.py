@@ -1,6 +1,6 @@
 """Imports a model file, and bakes all that it shows into one mesh, so that it has one id and one box."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import pi, radians
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from mathutils import Matrix
 
 from . import compat
+from .foreign import disarm, relink
 from .inputs import MaterialInputs, NodeInputs
 from .materials import TINT
 from .models.files import UNITLESS, file_and_part, suffix_of
@@ -20,6 +21,7 @@ _KINDS = (
     "scenes", "collections", "objects", "meshes", "curves", "armatures", "actions", "cameras", "lights", "worlds",
     "materials", "node_groups", "images", "textures", "texts", "libraries",
 )  # fmt: skip
+_NEWER = "name that Blender or a later one with --blender, or export it as glTF."
 _SHARP = radians(35)
 _UPRIGHT = {"z": Matrix.Identity(4), "y": Matrix.Rotation(pi / 2, 4, "X"), "x": Matrix.Rotation(-pi / 2, 4, "Y")}
 _FRONT = Matrix.Rotation(pi, 4, "Z")  # Blender's models face -Y, and a grammar's +Y
@@ -34,15 +36,19 @@ class Source:
 
     def __init__(self, asset: str) -> None:
         (self._path, part), self._suffix = file_and_part(asset), suffix_of(asset)
-        self._metres, before = 1.0, set(_everything())
+        self.metres, before = 1.0, set(_everything())
+        self.stored_names: dict[Any, str] = {}  # Blender renames an object whose name is taken
         try:
-            self._scene = self._append(part) if self._suffix == ".blend" else self._import()
+            self.scene = self._append(part) if self._suffix == ".blend" else self._import()
         except (RuntimeError, OSError) as error:
             last = str(error).strip().splitlines()[-1]
-            raise ModelError(f"Blender {bpy.app.version_string} cannot read it: {last}") from None
+            fix = f" If a newer Blender saved it, {_NEWER}" * (self._suffix == ".blend")
+            raise ModelError(f"Blender {bpy.app.version_string} cannot read it: {last}{fix}") from None
         self.made = [each for each in _everything() if each not in before]
+        self.scripted = any([disarm(owner) for owner in self.made])  # noqa: C419
         for owner in self.made:
             _as_rendered(owner)
+            relink(owner, self._path)
         self.nodes = NodeInputs([each for each in self.made if isinstance(each, bpy.types.Object)])
         self.materials = MaterialInputs([each for each in self.made if isinstance(each, bpy.types.Material)])
 
@@ -51,11 +57,11 @@ class Source:
         self.nodes.set(inputs)
         data = self._joined()
         up = up if up != "auto" else "y" if self._suffix == ".obj" else "z"
-        data.transform(_FRONT @ _UPRIGHT[up] @ Matrix.Scale(self._metres, 4))
+        data.transform(_FRONT @ _UPRIGHT[up] @ Matrix.Scale(self.metres, 4))
         if bare := not any(data.materials):
             _finish_bare(data, self._suffix in UNITLESS)
-        vertices = _array(data.vertices, "co", np.float32)
-        triangles = _array(data.loop_triangles, "vertices", np.int32)
+        vertices = array_of(data.vertices, "co", np.float32)
+        triangles = array_of(data.loop_triangles, "vertices", np.int32)
         stray = np.bincount(triangles.ravel(), minlength=len(vertices)) == 0
         used = vertices[~stray]
         if not len(used) or not np.isfinite(used).all() or not np.ptp(used, axis=0).max():
@@ -65,9 +71,9 @@ class Source:
         vertices[stray] = used[0]  # or they would widen its box
         return data, Mesh(vertices - foot, triangles, ("Surface",) * bare, *[np.zeros(0)] * 3)
 
-    def files(self, data: Any) -> list[str]:
-        """Those that a baked mesh's materials read, and linked libraries."""
-        images = {node.image for material in data.materials if material for node in _images(material.node_tree)}
+    def files(self, shaded: Iterable[Any]) -> list[str]:
+        """Those that these materials, lights and worlds read, and linked libraries."""
+        images = {node.image for owner in shaded if owner for node in _images(owner.node_tree)}
         outside = [each for each in images if each.source == "FILE" and not each.packed_file]
         linked = {each.library for each in self.made if each.library} - {None}
         return sorted({bpy.path.abspath(each.filepath, library=each.library) for each in [*outside, *linked]})
@@ -91,7 +97,9 @@ class Source:
             names = [*stored.objects, *stored.collections]
             for kind in ("scenes", "objects", "collections"):
                 setattr(loaded, kind, list(getattr(stored, kind)))
-        self._metres = loaded.scenes[0].unit_settings.scale_length if loaded.scenes else 1.0
+        self._check_version()
+        self.stored_names = dict(zip(loaded.objects, names, strict=False))
+        self.metres = loaded.scenes[0].unit_settings.scale_length if loaded.scenes else 1.0
         if not part and loaded.scenes:
             return max(loaded.scenes, key=lambda scene: len(scene.objects))
         parts, scene = dict(zip(names, [*loaded.objects, *loaded.collections], strict=True)), bpy.data.scenes.new("lts")
@@ -106,9 +114,16 @@ class Source:
             scene.collection.objects.link(thing)
         return scene
 
+    def _check_version(self) -> None:
+        """Blender would open it, and silently drop what it does not know."""
+        for library in bpy.data.libraries:
+            if Path(library.filepath) == Path(self._path) and tuple(library.version[:2]) > bpy.app.version[:2]:
+                saved = ".".join(map(str, library.version[:2]))
+                raise ModelError(f"Blender {saved} saved it, and this is {bpy.app.version_string}. To use it, {_NEWER}")
+
     def _joined(self) -> Any:
-        layer = self._scene.view_layers[0]
-        with bpy.context.temp_override(scene=self._scene, view_layer=layer):
+        layer = self.scene.view_layers[0]
+        with bpy.context.temp_override(scene=self.scene, view_layer=layer):
             pieces = [
                 (bpy.data.meshes.new_from_object(each.object), each.matrix_world.copy())
                 for each in bpy.context.evaluated_depsgraph_get().object_instances
@@ -126,7 +141,7 @@ class Source:
                 data.transform(matrix)
                 if matrix.is_negative:
                     data.flip_normals()
-                self._scene.collection.objects.link(thing)
+                self.scene.collection.objects.link(thing)
             if len(things) > 1:
                 with bpy.context.temp_override(active_object=things[0], selected_editable_objects=things):
                     bpy.ops.object.join()
@@ -138,19 +153,23 @@ def describe(asset: str, up: str, inputs: Mapping[str, Any], folder: str) -> dic
     """What the sampler needs to know of a model."""
     source = _described.get(asset) or _described.setdefault(asset, Source(asset))
     data, mesh = source.bake(up, inputs)
-    files, materials = source.files(data), source.materials.described(data.materials)
+    files, materials = source.files(data.materials), source.materials.described(data.materials)
     bpy.data.meshes.remove(data)
-    if missing := [path for path in files if not Path(path).is_file()]:
-        raise ModelError(f"it needs {missing[0]}, which is missing")
     np.save(f"{folder}/vertices.npy", mesh.vertices)
     return {
         "vertices": f"{folder}/vertices.npy",
         "built_in": mesh.materials,
         "materials": materials,
         "nodes": source.nodes.described,
-        "files": files,
-        "blocked_drivers": any(map(_is_scripted, source.made)),
+        "files": checked_files(files),
+        "blocked_drivers": source.scripted,
     }
+
+
+def checked_files(files: list[str]) -> list[str]:
+    if missing := [path for path in files if not Path(path).is_file()]:
+        raise ModelError(f"it needs {missing[0]}, which is missing")
+    return files
 
 
 _described: dict[str, Source] = {}
@@ -170,11 +189,6 @@ def _as_rendered(owner: Any) -> None:
                 modifier.levels = modifier.render_levels
 
 
-def _is_scripted(owner: Any) -> bool:
-    drivers = owner.animation_data.drivers if getattr(owner, "animation_data", None) else ()
-    return any(each.driver.type == "SCRIPTED" and not each.driver.is_simple_expression for each in drivers)
-
-
 def _images(tree: Any) -> Iterator[Any]:
     for node in tree.nodes if tree else ():
         if getattr(node, "image", None):
@@ -187,7 +201,7 @@ def _finish_bare(data: Any, welded: bool) -> None:
     if welded:
         mesh = bmesh.new()
         mesh.from_mesh(data)
-        size = np.ptp(_array(data.vertices, "co", np.float32), axis=0).max()
+        size = np.ptp(array_of(data.vertices, "co", np.float32), axis=0).max()
         bmesh.ops.remove_doubles(mesh, verts=mesh.verts, dist=1e-6 * size)
         mesh.to_mesh(data)
         mesh.free()
@@ -204,7 +218,7 @@ def _finish_bare(data: Any, welded: bool) -> None:
         )
 
 
-def _array(items: Any, key: str, kind: type) -> np.ndarray:
+def array_of(items: Any, key: str, kind: type) -> np.ndarray:
     values: np.ndarray = np.empty(3 * len(items), dtype=kind)
     items.foreach_get(key, values)
     return values.reshape(-1, 3)

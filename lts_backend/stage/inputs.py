@@ -19,17 +19,16 @@ _NODE_KINDS = {
 class NodeInputs:
     def __init__(self, things: Sequence[Any]) -> None:
         self._sockets = defaultdict(list)
-        self.described: dict[str, str] = {}
+        self.described: dict[str, tuple[str, Any]] = {}  # the kind of each, and the artist's value
         for thing in things:
             for modifier in thing.modifiers:
                 group = modifier.node_group if modifier.type == "NODES" and not thing.library else None
                 for item in group.interface.items_tree if group else ():
                     if item.item_type == "SOCKET" and item.in_out == "INPUT" and item.socket_type in _NODE_KINDS:
                         name = f"{_own_name(modifier.node_group)}.{item.name}"
-                        self.described[name] = _NODE_KINDS[item.socket_type]
-                        self._sockets[name].append(
-                            (modifier, item.identifier, compat.node_input(modifier, item.identifier))
-                        )
+                        own = compat.node_input(modifier, item.identifier)
+                        self.described[name] = _NODE_KINDS[item.socket_type], own
+                        self._sockets[name].append((modifier, item.identifier, own))
 
     def set(self, values: Mapping[str, Any]) -> None:
         """Those not given go back to the artist's values."""
@@ -42,7 +41,7 @@ class NodeInputs:
         for name, sockets in self._sockets.items():
             for modifier, identifier, own in sockets:
                 compat.set_node_input(
-                    modifier, identifier, casts[self.described[name]](values[name]) if name in values else own
+                    modifier, identifier, casts[self.described[name][0]](values[name]) if name in values else own
                 )
                 modifier.id_data.update_tag()
 
@@ -57,14 +56,14 @@ class MaterialInputs:
             for name, socket in _settable(material.node_tree) if material.node_tree and not material.library else ():
                 self._sockets[f"{_own_name(material)}.{name}"].append(socket)
 
-    def described(self, materials: Iterable[Any]) -> dict[str, str]:
+    def described(self, materials: Iterable[Any]) -> dict[str, tuple[str, Any]]:
         trees = {material.node_tree for material in materials if material}
         used = {
             name: sockets[0]
             for name, sockets in self._sockets.items()
             if any(each.id_data in trees for each in sockets)
         }
-        return {name: "colour" if socket.type == "RGBA" else "number" for name, socket in used.items()}
+        return {name: _described(socket) for name, socket in used.items()}
 
     def wire(self, names: Iterable[str]) -> None:
         for name in names:
@@ -81,6 +80,12 @@ class MaterialInputs:
 
     def _property(self, name: str) -> str:
         return f"lts_input_{list(self._sockets).index(name)}"
+
+
+def _described(socket: Any) -> tuple[str, Any]:
+    if socket.type == "RGBA":
+        return "colour", None
+    return "share" if socket.bl_idname == "NodeSocketFloatFactor" else "number", socket.default_value
 
 
 def _own_name(owner: Any) -> str:

@@ -12,6 +12,7 @@ TINT = "tint"
 
 def build_material(material: Any, name: str, image: Any = None) -> None:
     surface, shading = SURFACES[name], Shading(compat.empty_node_tree(material))
+    material.diffuse_color = [*linear(surface.colour).tolist(), 1]  # for solid shading in a viewport
     colour, finish = (
         shading.node("Attribute", attribute_type="OBJECT", attribute_name=f"{name}_{part}").outputs["Vector"]
         for part in ("colour", "finish")

@@ -11,6 +11,7 @@ from .materials import TINT, build_material
 from .models import MeshKey, build_mesh, mesh_key
 from .models.files import NODE_INPUTS, file_scale, is_file
 from .models.mesh import Mesh
+from .sets import Set
 from .shading import linear
 
 _KEPT_MESHES, _STALE_MESHES = 600, 50
@@ -20,6 +21,7 @@ _Textures = tuple[tuple[str, str], ...]  # as `set` has them
 class Props:
     def __init__(self) -> None:
         self.sources: dict[str, Source] = {}
+        self.sets: dict[str, Set] = {}
         self._meshes: dict[tuple[MeshKey, _Textures], tuple[Any, Mesh]] = {}  # least recently used first
         self._materials: dict[tuple[str, str], Any] = {}  # by name and texture
         self._images: dict[str, Any] = {}
@@ -44,6 +46,7 @@ class Props:
             *self._materials.values(),
             *self._images.values(),
             *imported,
+            *(each for built in self.sets.values() for each in built.made),
         ]
 
     def _new_mesh(self, key: MeshKey, textures: _Textures) -> tuple[Any, Mesh]:
@@ -58,6 +61,11 @@ class Props:
                 build_material(self._materials[name, texture], name, texture and self.image(texture))
             data.materials.append(self._materials[name, texture])
         return data, mesh
+
+    def set(self, path: str) -> Set:
+        if path not in self.sets:
+            self.sets[path] = Set(path)
+        return self.sets[path]
 
     def image(self, path: str) -> Any:
         if path not in self._images:

@@ -12,7 +12,9 @@ from .daylight import Panorama, Sky, aim_sun
 from .materials import dress
 from .models import CAMERA, SKY, SUN, model_of, shape_of
 from .models.mesh import Mesh
+from .models.scenery import SET
 from .props import Props
+from .sets import Set
 
 
 class Actor(NamedTuple):
@@ -30,9 +32,10 @@ class Stage:
     def __init__(self, scene: Any) -> None:
         self.scene = scene
         self.actors: list[Actor] = []
+        self.set: Set | None = None
         self._borrowed = scene.camera, scene.world
-        self._collection = bpy.data.collections.new("lts")
-        scene.collection.children.link(self._collection)
+        self.collection = bpy.data.collections.new("lts")
+        scene.collection.children.link(self.collection)
         self._props = Props()
         self._things: list[Any] = []
         self._suns: list[Any] = []
@@ -46,6 +49,7 @@ class Stage:
         camera = next(node for node in nodes if node["asset"] == CAMERA)
         aim_camera(self._camera, shape_of(CAMERA, camera["attributes"]), camera["matrix"])
         self._cast([node for node in nodes if model_of(node["asset"]).has_mesh])
+        self._build_set(nodes)
         # Even labels need these, since a material's alpha cuts out its shape.
         imported = [
             (actor, source) for actor in self.actors if (source := self._props.sources.get(actor.node["asset"]))
@@ -61,7 +65,9 @@ class Stage:
             self._panorama.set(self._props.image(sky.hdri), sky.brightness, given.get("yaw", 0))
         else:
             self._sky.set(sky)
-        if self.scene.world != (world := self._worlds[bool(sky.hdri)]):
+        own_world = self.set is not None and all(node["asset"] != SKY for node in nodes)
+        world = self.set.source.scene.world if self.set and own_world else self._worlds[bool(sky.hdri)]
+        if self.scene.world != world:
             self.scene.world = world
         self._light([shape_of(SUN, node["attributes"]) for node in nodes if node["asset"] == SUN])
         for actor in self.actors:
@@ -70,13 +76,28 @@ class Stage:
     def clear(self) -> None:
         """Remove all that this stage made, and give the scene its camera and world back."""
         self.scene.camera, self.scene.world = self._borrowed
+        bpy.data.batch_remove(self.made())
+
+    def made(self) -> list[Any]:
         rigged = [self._camera, *self._suns]
-        made = [*self._things, *rigged, *(thing.data for thing in rigged), self._collection, *self._worlds]
-        bpy.data.batch_remove([*made, *self._props.made()])
+        own = [*self._things, *rigged, *(thing.data for thing in rigged), self.collection, *self._worlds]
+        return [*own, *self._props.made()]
+
+    def _build_set(self, nodes: Sequence[Mapping[str, Any]]) -> None:
+        node = next((node for node in nodes if node["asset"] == SET), None)
+        wanted = self._props.set(node["attributes"]["file"]) if node else None
+        if wanted is not self.set:
+            if self.set:
+                self.collection.children.unlink(self.set.collection)
+            if wanted:
+                self.collection.children.link(wanted.collection)
+            self.set = wanted
+        for each, group in wanted.cast(node, nodes) if wanted and node else ():
+            self.actors.append(Actor(each, group, group.mesh, np.eye(4)))
 
     def _link(self, data: Any) -> Any:
         thing = bpy.data.objects.new(data.name, data)
-        self._collection.objects.link(thing)
+        self.collection.objects.link(thing)
         return thing
 
     def _cast(self, nodes: list[Mapping[str, Any]]) -> None:

@@ -13,7 +13,11 @@ from .cycles import Cycles
 from .devices import enable_gpus
 from .importing import ModelError, describe
 from .scene import Stage
+from .sets import describe_set
 from .shoot import shoot
+
+
+_SURVEYS: dict[str, Any] = {"model": describe, "set": describe_set}
 
 
 def serve() -> None:
@@ -32,7 +36,8 @@ def serve() -> None:
     for line in sys.stdin:
         try:
             request = json.loads(line)
-            reply = describe(**request["describe"]) if "describe" in request else shoot(stage, cycles, request)
+            survey = _SURVEYS.get(request.pop("describe", None))
+            reply = survey(**request) if survey else shoot(stage, cycles, request)
         except ModelError as error:
             reply = {"error": str(error)}
         except Exception:

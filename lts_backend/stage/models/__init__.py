@@ -5,7 +5,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from . import buildings, furniture, people, pictures, plants, primitives, roads, settings, vehicles
+from . import buildings, furniture, people, pictures, plants, primitives, roads, scenery, settings, vehicles
 from .files import FILE, NODE_INPUTS, is_file
 from .mesh import Builder, Mesh
 from .model import Model, Number, Shape
@@ -13,7 +13,7 @@ from .path import Path
 
 MODELS: dict[str, Model] = {
     f"builtin:{name}": model
-    for module in (settings, primitives, pictures, roads, vehicles, people, buildings, plants, furniture)
+    for module in (settings, primitives, pictures, roads, vehicles, people, buildings, plants, furniture, scenery)
     for name, model in module.MODELS.items()
 }
 CAMERA, SUN, SKY, SENSOR = "builtin:camera", "builtin:sun", "builtin:sky", "builtin:sensor"

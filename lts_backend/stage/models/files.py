@@ -9,6 +9,7 @@ from .model import Model, Number, Word
 SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj", ".stl", ".ply", ".usd", ".usda", ".usdc", ".usdz")
 UNITLESS = (".obj", ".stl", ".ply")
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
+PACKED = "packed-files"  # holds a folder for each file of a pack, with all that it needs
 NODE_INPUTS = "inputs"  # the attribute that holds a node's Geometry Nodes inputs
 
 FILE = Model(

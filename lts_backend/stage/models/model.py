@@ -50,12 +50,25 @@ class Colour:
 class File:
     """A path. With no default, a grammar must name one."""
 
-    kind: str  # model, image or stack
+    kind: str  # model, image, stack or set
     default: str | None = None
     built_in: tuple[str, ...] = ()
 
 
-Attribute = Number | Word | Colour | File
+@dataclass(frozen=True)
+class Text:
+    """The name of one of a set's objects."""
+
+    default: None = None
+
+
+@dataclass(frozen=True)
+class Listed:
+    kind: str  # names or points
+    default: tuple[()] | None = None
+
+
+Attribute = Number | Word | Colour | File | Text | Listed
 # A model's attributes, by name.
 Shape = SimpleNamespace
 
@@ -72,6 +85,7 @@ class Model:
     follows_path: bool = False  # built along its parent's path, which it receives as `shape.along`
     waist: float = 0  # height that splits the collision body in two, so that things fit under a crown or an arm
     imported: bool = False
+    scenery: bool = False  # of a set, which is where the artist built it
 
     @property
     def has_mesh(self) -> bool:
