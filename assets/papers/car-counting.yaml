@@ -28,6 +28,7 @@ arms:
   "lts, M = 4": {method: lts, experiment: {lts: {m: 4}}}
   "lts, M = 64": {method: lts, experiment: {lts: {m: 64}}}
   auto: {method: auto, train: [200, 800]}
+  auto at a tenth: {method: auto, budget: 200}
   adversarial prior:
     # Hardly any cars, and only the weather that is rare in the target.
     edits: &adversarial {"poisson: 0.8": "poisson: 0.05", "weights: [1, 1, 1, 1]": "weights: [50, 1, 1, 1]"}

@@ -22,9 +22,9 @@ class Screw(NamedTuple):
 
 
 SCREWS = {
-    "black_screw": Screw(36, 1.45, 0.7, 1.8, 0.85, 6, 4.1, 4),
-    "long_screw": Screw(62, 1.55, 0.6, 2.8, 0.62, 7, 4.1, 4),
-    "medium_screw": Screw(46, 1.5, 0.7, 3.4, 0.88, 6, 4.0, 4),
+    "black_screw": Screw(35, 1.35, 0.6, 1.8, 0.85, 6, 3.7, 4),
+    "long_screw": Screw(57, 1.35, 0.45, 2.8, 0.6, 7, 3.2, 4),
+    "medium_screw": Screw(43, 1.45, 0.55, 4.2, 0.8, 6, 3.2, 4),
     "short_screw": Screw(29, 4.0, 2.0, 4.6, 0.88, 20, 7.0, 1.5),  # a self-drilling wall anchor
 }
 
