@@ -13,6 +13,7 @@ _HOMES = {
     "init": "api.initialising",
     "inspect": "api.inspecting",
     "learn_grammar": "api.learning",
+    "pack": "api.packing",
     "preview": "api.previewing",
     "reproduce": "papers.reproducing",
     "FrameStream": "api.streaming",

@@ -61,7 +61,7 @@ def init(
     classes, own = list(dataset.classes_for(task)) if dataset else [], dataset.usual_size() if dataset else None
     if own == (1, 1) and size is None:
         raise LtsError(f"{real} holds labels that do not tell their images' size. Give it with --size.")
-    if size := size or (own and fitted_size(own, min(max(own), _LONGEST_SIDE))):
+    if size := size or (own and photo_size(own)):
         text = with_setting(text, "size", list(checked_size(size)))
     contents, found = dict[str, bytes](), list[Found]()
     if template == "digits":
@@ -96,6 +96,11 @@ def init(
             for each in found
         ],
     }
+
+
+def photo_size(own: tuple[int, int]) -> tuple[int, int]:
+    """At which to render for photos of this size."""
+    return fitted_size(own, min(max(own), _LONGEST_SIDE))
 
 
 def _fitted(

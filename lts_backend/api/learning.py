@@ -11,6 +11,7 @@ from ..files import claim, read_json
 from ..grammar.model_files import measure_with
 from ..learn.budget import Budget
 from ..learn.experiment import Experiment, load_experiment
+from ..learn.glimpse import Watch
 from ..progress import Progress, silent
 from ..render.hardware import Hardware
 from .arguments import check_seed, data_digest, grammar_digest
@@ -27,6 +28,7 @@ def learn_grammar(
     seed: int = 0,
     hardware: Hardware | None = None,
     progress: Progress = silent,
+    watch: Watch | None = None,
 ) -> dict[str, Any]:
     """Learn an experiment's grammar, write its run in `out`, and return what `result.json` holds.
 
@@ -53,7 +55,7 @@ def learn_grammar(
         if not (folder / "result.json").exists():
             if loaded.judge:
                 print(f"To judge datasets, this will run {loaded.judge}", file=sys.stderr, flush=True)
-            run(loaded, folder, method, seed, hardware, started, progress)
+            run(loaded, folder, method, seed, hardware, started, progress, watch)
     return {
         **read_json(folder / "result.json"),
         "learned": str(folder / "learned.yaml"),

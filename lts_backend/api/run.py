@@ -15,6 +15,7 @@ from ..grammar.writer import save_grammar
 from ..learn import result
 from ..learn.checkpoint import remove_checkpoints
 from ..learn.experiment import Experiment
+from ..learn.glimpse import Watch, watched
 from ..learn.guard import Candidate, guard
 from ..learn.judge import Judge
 from ..learn.loop import Loop
@@ -41,6 +42,7 @@ def run(
     hardware: Hardware | None,
     started: float,
     progress: Progress,
+    watch: Watch | None,
 ) -> None:
     grammar, budget, checkpoints = experiment.grammar, experiment.budget, folder / "checkpoints"
     closing = _CLOSING_SECONDS if experiment.real.photographed else _CLOSING_SECONDS / 4
@@ -52,14 +54,15 @@ def run(
         method = METHODS[name](grammar, target, budget, experiment.settings, seed)
         simulator = BlenderSimulator(grammar, target, backbone, renderer, seed)
         loop = Loop(method, simulator, replace(budget, amount=budget.amount - kept_back), checkpoints, started)
-        loop.run(part(progress, 0, 0.93))
+        loop.run(part(watched(progress, watch, method, simulator) if watch else progress, 0, 0.93))
         judge = partial(_judged, target.judge, grammar, seed, loop.renders) if target.judge else None
         ruling = guard(method.candidates(), target, seed, experiment.guard, part(progress, 0.93, 0.98), judge)
         progress("Writing the report", 0.98)
         learned = ruling.chosen.batch.request.grammar(grammar, ruling.chosen.prior_share)
         learned = replace(learned, box_padding=target.conventions.padding)
         samples = _samples(learned, target, renderer, seed, "Target" if experiment.truth else "Real photos")
-    drawn, (measure, curve) = result.as_drawn(learned), method.curve()
+    transformed = result.transformed_values(learned)
+    drawn, (measure, curve) = result.as_drawn(learned, transformed), method.curve()
     found = {
         "format": result.FORMAT,
         "method": name,
@@ -77,7 +80,7 @@ def run(
             "held_out": [photo.name for photo in target.held_out_photos],
             "groups": len(np.unique(target.groups)),
         },
-        "parameters": result.changes(drawn, experiment.truth),
+        "parameters": result.changes(drawn, experiment.truth, transformed),
         "measure": measure,
         "curve": curve,
         "cost": {

@@ -97,6 +97,12 @@ def evaluate(result: Result) -> list[str]:
     ]
 
 
+def pack(result: Result) -> list[str]:
+    judge = f"Its judge is {result['judge']}. Copy whatever that needs yourself."
+    packed = f"Packed {result['file']} with {result['files']:,} files, of {result['bytes'] / 1e6:,.1f} MB."
+    return [packed, *[judge] * bool(result["judge"])]
+
+
 def reproduce(result: Result) -> list[str]:
     return [result["table"], f"The table and plots are in {result['out']}."]
 

@@ -140,6 +140,16 @@ def evaluate(as_json: bool, **given: Any) -> None:
     perform(lambda progress: api.evaluate(**given, progress=progress), describe.evaluate, as_json)
 
 
+@main.command(epilog=_example("pack street/experiment.yaml --out street-packed"))
+@click.argument("experiment")
+@click.option("--out", metavar="DIR", required=True, help="The folder to write.")
+@options.blender
+@options.as_json
+def pack(as_json: bool, **given: Any) -> None:
+    """Copy an experiment, or a grammar, with every model, texture and photo that it needs."""
+    perform(lambda progress: api.pack(**given, progress=progress), describe.pack, as_json)
+
+
 @main.command(epilog=_example("reproduce mixtures --out mixtures --seeds 3"))
 @click.argument("name")
 @click.option("--out", metavar="DIR", help="The folder to write.  [default: NAME]")

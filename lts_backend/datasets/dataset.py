@@ -50,6 +50,7 @@ class Dataset:
     rendered: bool = False  # by lts, so that each image is an independent draw
     photographed: bool = True  # or labels alone
     full_boxes: bool = False  # boxes include an object's hidden parts
+    beside: tuple[Path, ...] = ()  # files in the folder above that describe it, if it is one split of an export
 
     @cached_property
     def outlined(self) -> bool:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import filterfalse
 from pathlib import Path, PurePosixPath
@@ -64,6 +64,7 @@ def as_written(name: str) -> PurePosixPath:
 class Listing:
     def __init__(self, folder: Path) -> None:
         self.folder, self.files = folder, visible_files(folder)
+        self.beside: set[Path] = set()  # files outside the folder that describe it
         self._depth = len(folder.parts)
         self.images = [path for path in self.files if is_image(path) and MASK_FOLDERS.isdisjoint(self.folders(path))]
 
@@ -81,11 +82,12 @@ class Listing:
     def ending(self, *suffixes: str) -> list[Path]:
         return [path for path in self.files if path.name.lower().endswith(suffixes)]
 
-    def describing(self, pattern: str) -> list[Path]:
+    def describing(self, pattern: str, fits: Callable[[Path], bool] = bool) -> list[Path]:
         """Files with such a name. One split of an export shares those at the export's root."""
         above = self.folder.resolve().parent
         for files in (self.files, *([sorted(above.iterdir())] if split_named(self.folder.resolve().name) else [])):
-            if found := [path for path in files if re.fullmatch(pattern, path.name.lower())]:
+            if found := [path for path in files if re.fullmatch(pattern, path.name.lower()) and fits(path)]:
+                self.beside.update(() if files is self.files else found)
                 return found
         return []
 

@@ -42,6 +42,7 @@ def read_dataset(folder: str | Path, class_map: ClassMap | None = None) -> Datas
         dataset = replace(
             dataset, left_out=dataset.left_out | others, rendered=rendered, photographed=bool(listing.images)
         )
+        dataset = replace(dataset, beside=tuple(sorted(listing.beside)))
         return _renamed(_apart(dataset, listing), class_map or ClassMap())
     except OSError as error:
         raise DatasetError(f"{error.filename}: {error.strerror}") from None

@@ -12,7 +12,7 @@ from .guard import PRIOR, Ruling
 from .target import Target
 
 FORMAT = 1
-_TRANSFORMED_SCENES = 200
+_TRANSFORMED_SCENES, _PLOT_CELLS = 200, 36
 
 
 def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
@@ -71,6 +71,7 @@ def verdict(
             "Cannot tell whether the learned grammar trains a better model, since the photos have no labels; "
             f"its renders cover the held-out photos with a similarity of {change}."
         )
+    change = f"of {change}"
     if gain["interval"] and gain["interval"][0] > 0:
         return "better", f"The learned grammar trains a better model: {metric} {change}, on held-out photos."
     if gain["interval"] and gain["interval"][1] < 0:
@@ -93,10 +94,10 @@ def judges_verdict(judged: dict[str, float], chosen: str) -> tuple[str, str]:
     )
 
 
-def as_drawn(grammar: Grammar) -> Grammar:
-    """With no transformer, but distributions fitted to what the transformer makes of each parameter."""
+def transformed_values(grammar: Grammar) -> dict[str, np.ndarray]:
+    """What the transformer makes of each parameter that it rewrites, over many scenes."""
     if grammar.transformer is None:
-        return grammar
+        return {}
     values: dict[str, list[float]] = {name: [] for name in grammar.transformer.mutable}
     for index in range(_TRANSFORMED_SCENES):
         nodes = unplaced(grammar, 0, index).nodes
@@ -104,12 +105,17 @@ def as_drawn(grammar: Grammar) -> Grammar:
         for node in nodes:
             for key, name in node.sources.items():
                 values.get(name, []).append(node.attributes[key])
+    return {name: np.array(each) for name, each in values.items() if each}
+
+
+def as_drawn(grammar: Grammar, transformed: dict[str, np.ndarray]) -> Grammar:
+    """With no transformer, but distributions fitted to what it makes."""
     policy: Policy = grammar.policy
-    fitted = {name: policy[name].fit(np.array(each)) for name, each in values.items() if each}
+    fitted = {name: policy[name].fit(each) for name, each in transformed.items()}
     return grammar.with_policy({**policy, **fitted}, grammar.prior_share)
 
 
-def changes(learned: Grammar, truth: Grammar | None) -> list[dict[str, Any]]:
+def changes(learned: Grammar, truth: Grammar | None, transformed: dict[str, np.ndarray]) -> list[dict[str, Any]]:
     """Each learnable parameter before and after, biggest change first."""
     rows, policy, hidden = [], learned.policy, truth.policy if truth else {}
     for name in learned.learnable:
@@ -119,6 +125,10 @@ def changes(learned: Grammar, truth: Grammar | None) -> list[dict[str, Any]]:
             "change": parameter.prior.distance(policy[name]),
             "prior": _summary(parameter, parameter.prior),
             "learned": _summary(parameter, policy[name]),
+            "keys": parameter.keys,
+            "family": parameter.prior.keys[0],
+            "limits": parameter.prior.limits,
+            "plot": _plot(parameter.prior, policy[name], transformed.get(name)),
         }
         if hidden and hidden[name] != parameter.prior:
             row["truth"] = _summary(parameter, hidden[name])
@@ -127,6 +137,15 @@ def changes(learned: Grammar, truth: Grammar | None) -> list[dict[str, Any]]:
             )
         rows.append(row)
     return sorted(rows, key=lambda row: -row["change"])
+
+
+def _plot(prior: Distribution, learned: Distribution, transformed: np.ndarray | None) -> dict[str, list[float]]:
+    """Probabilities in equal steps between the limits. What a transformer makes is counted, and not fitted."""
+    masses = {"prior": prior.tabulate(_PLOT_CELLS)[1], "learned": learned.tabulate(_PLOT_CELLS)[1]}
+    if transformed is not None:
+        values = (transformed + 180) % 360 - 180 if isinstance(prior, Angle) else transformed
+        masses["learned"] = np.histogram(values, len(masses["prior"]), prior.limits)[0] / len(values)
+    return {arm: mass.round(4).tolist() for arm, mass in masses.items()}
 
 
 def _summary(parameter: Parameter, distribution: Distribution) -> dict[str, Any]:

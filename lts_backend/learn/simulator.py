@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from ..datasets.images import resize_mask
+from ..datasets.palette import PALETTE
 from ..grammar.graph import SceneGraph
 from ..grammar.schema import Grammar
 from ..render.frame import UNLABELLED, Frame, Shot
@@ -16,6 +17,8 @@ from .observations import Observations, observe
 from .requests import Request
 from .target import Target
 from .views import label_size
+
+_SHOWN = 4
 
 
 class Simulator(Protocol):
@@ -33,12 +36,13 @@ class BlenderSimulator:
     ) -> None:
         self._grammar, self._target, self._seed = grammar, target, seed
         self._backbone, self._renderer = backbone, renderer
+        self.latest: list[np.ndarray] = []  # a few images, for whoever is watching
         self._boxed = target.task is not None and target.task.name != "segment"
 
     def observe(self, request: Request, scenes: range) -> tuple[list[dict[str, list[float]]], Observations]:
         size = label_size(self._target.size) if request.quality == "labels" else self._target.size
         shot = Shot(size, request.quality, objects=self._boxed)
-        frames = list(self._renderer.frames(request.grammar(self._grammar), scenes, shot, self._seed))
+        frames = self._frames(request.grammar(self._grammar), scenes, shot)
         images = None if request.quality == "labels" else np.array([frame.colour for frame in frames])
         seen = observe(images, self._labels(frames), self._target.task, self._backbone)
         if self._target.reads != "images":
@@ -46,15 +50,21 @@ class BlenderSimulator:
         return [frame.graph.draws for frame in frames], seen
 
     def images(self, graphs: Sequence[SceneGraph]) -> np.ndarray:
-        frames = self._renderer.frames(self._grammar, graphs, Shot(self._target.size, objects=False))
+        frames = self._frames(self._grammar, graphs, Shot(self._target.size, objects=False))
         return np.array([frame.colour for frame in frames])
 
     def samples(self, graphs: Sequence[SceneGraph]) -> list[Sample]:
-        frames = list(self._renderer.frames(self._grammar, graphs, Shot(self._target.size, objects=self._boxed)))
+        frames = self._frames(self._grammar, graphs, Shot(self._target.size, objects=self._boxed))
         inputs = np.array([frame.colour for frame in frames])
         if frames and self._backbone and self._target.reads == "features":
             inputs = self._backbone.features(inputs)
         return list(map(Sample, inputs, self._labels(frames)))
+
+    def _frames(self, grammar: Grammar, scenes: range | Sequence[SceneGraph], shot: Shot) -> list[Frame]:
+        frames = list(self._renderer.frames(grammar, scenes, shot, self._seed))
+        shown = [PALETTE[each.classes] if each.colour is None else each.colour for each in frames[:_SHOWN]]
+        self.latest = shown or self.latest
+        return frames
 
     def _labels(self, frames: Sequence[Frame]) -> list[Labels]:
         if (task := self._target.task) is None:

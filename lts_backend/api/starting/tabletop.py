@@ -1,6 +1,5 @@
 """Puts the user's models in the tabletop template, at the sizes and counts that their labels show."""
 
-import re
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from math import ceil
@@ -11,7 +10,7 @@ import numpy as np
 
 from ...datasets.names import class_key, distinct
 from ...files import reference
-from .documents import inline
+from .documents import inline, unused_name
 from .evidence import Shown
 from .models import Found
 
@@ -47,10 +46,10 @@ def lay_table(
         ratio = view / float(np.median(views[label])) if label in views else 1.0
         names = []
         for model in group:
-            names.append(_unused(model.path.stem, rules))
+            names.append(unused_name(model.path.stem, rules))
             rules[names[-1]] = _rule(model, example, ratio, folder)
         if len(names) > 1:
-            rules[name := _unused(label or "other models", rules)] = {"one_of": inline({"choice": names})}
+            rules[name := unused_name(label or "other models", rules)] = {"one_of": inline({"choice": names})}
             names = [name]
         count = _count(shown.get(class_key(label or "")))
         entries += [inline({"rule": name, "count": count}) for name in names]
@@ -67,12 +66,3 @@ def _count(shown: Shown | None) -> dict[str, Any]:
     if shown is None:
         return {"poisson": 1, "max": 6}
     return {"poisson": max(float(shown.counts.mean()) * _MARGIN, 0.5), "max": max(ceil(1.5 * shown.counts.max()), 4)}
-
-
-def _unused(name: str, rules: Mapping[str, Any]) -> str:
-    stem = re.sub(r"[^\w -]", "_", name)
-    return next(
-        each
-        for number in range(1, len(rules) + 2)
-        if (each := stem if number == 1 else f"{stem} {number}") not in rules
-    )

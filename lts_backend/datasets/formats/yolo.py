@@ -47,7 +47,7 @@ def read(listing: Listing) -> Dataset | None:
 
 def _description(listing: Listing) -> tuple[list[str], dict[str, yamlfile.Field]] | None:
     """The classes, and where `data.yaml` says that each split is. Its other keys are never acted on."""
-    for path in listing.describing(r".*\.ya?ml"):
+    for path in listing.describing(r".*\.ya?ml", lambda each: "names" in yamlfile.read_text(each)):
         top = yamlfile.parse(yamlfile.read_text(path), str(path))
         if isinstance(top.value, dict) and "names" in (fields := top.mapping()):
             given = fields["names"]

@@ -1,0 +1,112 @@
+"""The preview: a scene of its own, built by the very code that renders."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .stage.importing import ModelError
+from .stage.scene import Stage
+
+_MARK = "lts_preview"  # holds its owner's name, so that a copy which the artist made is not taken for ours
+_KINDS = (
+    "objects", "collections", "meshes", "materials", "images", "worlds", "cameras", "lights", "scenes", "node_groups",
+    "curves", "armatures", "actions", "textures", "texts",
+)  # fmt: skip
+_LOOK = ("view_transform", "look", "exposure", "gamma")
+_SPOT = 0.008  # of its distance from the camera
+_OCTAHEDRON = np.vstack([np.eye(3), -np.eye(3)])
+_FACES = np.array([(x, y, z) for x in (0, 3) for y in (1, 4) for z in (2, 5)])
+
+_stage: Stage | None = None
+_spots: Any = None
+_views: dict[int, str] = {}  # each viewport's perspective before the preview
+
+
+def is_open() -> bool:
+    return bpy.context.scene.lts.home is not None
+
+
+def enter(window: Any) -> None:
+    home = window.scene
+    scene = next((each for each in bpy.data.scenes if each.lts.home == home), None)
+    if scene is None:
+        scene = bpy.data.scenes.new("Grammar Preview")
+        scene.lts.home = home
+        for key in ("system", "scale_length", "length_unit"):
+            setattr(scene.unit_settings, key, getattr(home.unit_settings, key))
+    window.scene = scene
+    _views.update({view.as_pointer(): view.view_perspective for view in _regions(window)})
+
+
+def leave(window: Any) -> None:
+    """A preview scene to which the artist has added something stays."""
+    scene, window.scene = window.scene, window.scene.lts.home
+    release()
+    if not scene.objects:
+        bpy.data.scenes.remove(scene)
+    for view in _regions(window):
+        view.view_perspective = _views.pop(view.as_pointer(), view.view_perspective)
+
+
+def show(nodes: list[dict[str, Any]], size: list[int], region: list[list[float]]) -> str:
+    """Return what went wrong, if anything."""
+    global _stage
+    scene = bpy.context.scene
+    if _stage is None or _stage.scene != scene:
+        release()
+        _stage = Stage(scene)
+        _stage.collection.hide_select = True
+        for view in (
+            view for window in bpy.context.window_manager.windows if window.scene == scene for view in _regions(window)
+        ):
+            view.view_perspective = "CAMERA" if view.as_pointer() in _views else view.view_perspective
+    try:
+        _stage.show(nodes)
+    except ModelError as error:
+        return str(error)
+    finally:
+        _mark_region(_stage, region)
+        for each in (*_stage.made(), *([_spots, _spots.data] if _spots else [])):
+            if _MARK not in each and not each.library:
+                each[_MARK] = each.name
+    scene.render.resolution_x, scene.render.resolution_y = size
+    for key, plain in zip(_LOOK, ("Standard", "None", 0, 1), strict=True):
+        wanted = getattr(_stage.set.source.scene.view_settings, key) if _stage.set else plain
+        if getattr(scene.view_settings, key) != wanted:
+            setattr(scene.view_settings, key, wanted)
+    return ""
+
+
+def release() -> None:
+    global _stage, _spots
+    if _stage:
+        _stage = _spots = None
+        sweep()
+
+
+def sweep() -> None:
+    """Remove what any preview made, which undo or a recovered file may have brought back."""
+    if ours := [each for kind in _KINDS for each in getattr(bpy.data, kind) if each.get(_MARK) == each.name]:
+        bpy.data.batch_remove(ours)
+
+
+def _regions(window: Any) -> list[Any]:
+    return [area.spaces.active.region_3d for area in window.screen.areas if area.type == "VIEW_3D"]
+
+
+def _mark_region(stage: Stage, region: list[list[float]]) -> None:
+    global _spots
+    if _spots is None:
+        if not region:
+            return
+        _spots = bpy.data.objects.new("lts placement", bpy.data.meshes.new("lts placement"))
+        _spots.show_in_front = _spots.hide_render = True
+        stage.collection.objects.link(_spots)
+        _spots.data.materials.append(material := bpy.data.materials.new("lts placement"))
+        material.diffuse_color, material[_MARK] = (1, 0.8, 0, 1), material.name
+    centres = np.reshape(region, (-1, 1, 3))
+    sizes = _SPOT * np.linalg.norm(centres - stage.scene.camera.location, axis=2, keepdims=True)
+    faces = _FACES + len(_OCTAHEDRON) * np.arange(len(centres))[:, None, None]
+    _spots.data.clear_geometry()
+    _spots.data.from_pydata((centres + sizes * _OCTAHEDRON).reshape(-1, 3).tolist(), [], faces.reshape(-1, 3).tolist())
