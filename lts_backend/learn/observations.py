@@ -29,9 +29,6 @@ def observe(
         return {view: seen[view] for view in LABEL_VIEWS if view in seen}
     masks = seen.get("masks", [None] * len(images))
     features = backbone.features(images)
-    if task and "sizes" in seen:
-        pairs = zip(images, labels, strict=True)
-        seen["finishes"] = np.array([views.finishes(image, each.boxes, len(task.classes)) for image, each in pairs])
     return seen | {
         "images": images,
         "features": features,

@@ -14,7 +14,6 @@ _BANDS, _GLANCE, _FIGURE = 3, 8, 12
 _LABEL_PIXELS = 96 * 72
 _HEIGHTS = np.log(np.geomspace(0.03, 0.7, 6))  # as shares of the image
 _SIZE_MEASURES = 21 + len(_HEIGHTS)
-_STANDING_OUT, _ROOTS, _FINISH_MEASURES = 0.88, np.array([1, 0.5]), 11
 _WITHIN_A_PLANE = np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0)))
 
 
@@ -114,19 +113,4 @@ def sizes(boxes: np.ndarray, classes: int) -> np.ndarray:
             *np.quantile(measures, [0, 0.5, 1], axis=1).ravel(),
             *np.sqrt(np.exp(-2 * np.square(np.log(height)[:, None] - _HEIGHTS)).sum(axis=0)),
         ]
-    return rows
-
-
-def finishes(image: np.ndarray, boxes: np.ndarray, classes: int) -> np.ndarray:
-    """One row a class: the colour of what stands out in its boxes, summed. A thin thing is little of its box."""
-    rows, logs = np.zeros((classes, _FINISH_MEASURES), dtype=np.float32), np.log(image.astype(np.float32) + 8)
-    logs -= np.median(logs[::4, ::4].mean(axis=2))
-    for kind, left, top, right, bottom in (boxes * (1, *image.shape[1::-1] * 2)).round().astype(int):
-        if (inside := logs[top:bottom, left:right]).size:
-            pixels, rim = inside.reshape(-1, 3), np.vstack([inside[0], inside[-1], inside[:, 0], inside[:, -1]])
-            apart = np.linalg.norm(pixels - np.median(rim, axis=0), axis=1)
-            red, green, blue = pixels[apart >= np.quantile(apart, _STANDING_OUT)].T
-            shades = np.quantile((red + green + blue) / 3, [0.1, 0.5, 0.9])
-            warmth, tint = np.median(red - blue), np.median(green - (red + blue) / 2)
-            rows[kind] += [1, *shades, *np.exp(shades).clip(max=2), warmth, tint, *np.hypot(warmth, tint) ** _ROOTS]
     return rows
