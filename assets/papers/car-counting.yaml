@@ -34,6 +34,7 @@ arms:
     edits: &adversarial {"poisson: 0.8": "poisson: 0.05", "weights: [1, 1, 1, 1]": "weights: [50, 1, 1, 1]"}
   adversarial lts: {method: lts, edits: *adversarial, experiment: {lts: {deviation: 1, rate: 0.8}}}
   adversarial auto: {method: auto, edits: *adversarial}
+  adversarial auto at twice the cost: {method: auto, budget: 4000, edits: *adversarial}
   true parameters: {source: truth, train: [200, 800]}
 paper:
   size: [448, 256]

@@ -16,6 +16,7 @@ test: 150
 budget: 1500
 experiment:
   task: detect
+  network: frozen
   classes: [car]
   metasim: {layers: [28, 18], batch: 4, differences: 3, reconstruction_steps: 600, rate: 0.001, task_loss: never, task_scenes: 16}
 arms:

@@ -36,7 +36,7 @@ def evaluate(
     task: str | None = None,
     classes: Sequence[str] = (),
     class_map: str | Path | None = None,
-    network: str = "frozen",
+    network: str | None = None,
     steps: int | None = None,
     backbone: str = defaults.BACKBONE,
     out: str | Path | None = None,
@@ -51,6 +51,7 @@ def evaluate(
     targets = [_scored_part(each) for each in _read(test, renaming)]
     sources = [_training_part(each, targets) for each in _read(train, renaming)]
     task, test = task or targets[0].natural_task, " and ".join(str(each.folder) for each in targets)
+    network = network or defaults.evaluation_network(task)
     defaults.check_pairing(task, network)
     scorable, trained = (distinct([n for each in side for n in _classes(each, task)]) for side in (targets, sources))
     if strangers := [name for name in classes if not share_a_class([name], scorable)]:

@@ -129,9 +129,11 @@ def generate(as_json: bool, **given: Any) -> None:
 )
 @click.option("--class", "classes", metavar="NAME", multiple=True, help="Score only this class. Repeat for more.")
 @options.class_map
-@click.option("--network", type=click.Choice(defaults.NETWORKS), default="frozen", show_default=True, help="The model.")
+@click.option("--network", type=click.Choice(defaults.NETWORKS), help="[default: frozen, or spatial to detect]")
 @click.option("--steps", type=int, help="Of training, in place of the network's own.")
-@click.option("--backbone", default=defaults.BACKBONE, show_default=True, help="The timm model under 'frozen'.")
+@click.option(
+    "--backbone", default=defaults.BACKBONE, show_default=True, help="The timm model under frozen or spatial."
+)
 @click.option("--out", metavar="DIR", help="Save the model here, with its predictions drawn on the test images.")
 @options.seed
 @options.as_json

@@ -19,6 +19,7 @@ from .requests import Batch
 _VOTES_SHARE, _FEWEST_VOTES = 0.04, 8  # renders that a photo votes for
 _VISIBLE = 14  # a parameter shows if its R² is above this over the number of renders
 _CHANCE = 0.02
+_SYMMETRIES = (2, 4)
 _RECOUNTS, _FEWEST_EFFECTIVE = 4, 15
 _UNVOTED = 0.05  # of the weight stays spread over all renders, so that nothing rare is lost at once
 
@@ -30,20 +31,24 @@ def vote(batch: Batch, photos: Observations, priors: Policy, located: bool) -> P
     """
     drawn_from, bases = batch.request.policy, _bases(batch.seen, photos, located)
     fitted = _fitted(drawn_from, {name: Draws(batch.draws, name) for name in priors}, bases)
-    # A road's labels are the same turned half round, so its votes cancel. Those for twice its angle do not.
-    doubled = {
-        name: Draws([{name: [2 * angle for angle in scene.get(name, ())]} for scene in batch.draws], name)
-        for name, prior in priors.items()
-        if located and isinstance(prior, Angle) and fitted[name] == drawn_from[name] == prior.widest()
-    }
-    axes = _fitted(drawn_from, doubled, bases) if doubled else {}
-    return fitted | {name: _halved(axes[name], priors[name]) for name in doubled if axes[name] != drawn_from[name]}
+    # A road's labels are the same turned half round, and a house's nearly so at a quarter. Their votes cancel,
+    # and those for that multiple of the angle do not.
+    for folds in _SYMMETRIES if located else ():
+        multiplied = {
+            name: Draws([{name: [folds * angle for angle in scene.get(name, ())]} for scene in batch.draws], name)
+            for name, prior in priors.items()
+            if isinstance(prior, Angle) and fitted[name] == drawn_from[name] == prior.widest()
+        }
+        axes = _fitted(drawn_from, multiplied, bases) if multiplied else {}
+        fitted |= {name: _divided(axes[name], folds, priors[name]) for name in multiplied if axes[name] != fitted[name]}
+    return fitted
 
 
-def _halved(doubled: Distribution, prior: Distribution) -> Angle:
-    """Of the two headings, the one nearer the prior's."""
-    (mean, spread), own = doubled.moments(), prior.moments()[0]
-    return Angle((own + (mean / 2 - own + 90) % 180 + 90) % 360 - 180, spread / 2)
+def _divided(multiplied: Distribution, folds: int, prior: Distribution) -> Angle:
+    """Of the headings that it stands for, the one nearest the prior's."""
+    (mean, spread), own = multiplied.moments(), prior.moments()[0]
+    turn = ((mean - folds * own + 180) % 360 - 180) / folds
+    return Angle((own + turn + 180) % 360 - 180, spread / folds)
 
 
 def _fitted(drawn_from: Policy, draws: dict[str, Draws], bases: list[Basis]) -> dict[str, Distribution]:

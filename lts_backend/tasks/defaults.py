@@ -3,11 +3,15 @@
 from ..errors import LtsError, unknown
 
 TASKS = ("segment", "detect", "count", "classify")
-NETWORKS = ("frozen", "small", "local", "resnet50", "mask_rcnn")
+NETWORKS = ("frozen", "spatial", "small", "local", "resnet50", "mask_rcnn")
 BACKBONE = "vit_small_patch14_dinov2.lvd142m"
 LEARNING_PIXELS = 224 * 168
 EVALUATION_PIXELS = 336 * 252
 MOST_STEPS = 10_000_000
+
+
+def evaluation_network(task: str) -> str:
+    return "spatial" if task == "detect" else "frozen"
 
 
 def check_pairing(task: str, network: str) -> None:

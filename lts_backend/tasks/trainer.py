@@ -9,7 +9,7 @@ from .classify import Classify
 from .count import Count
 from .detect import Detect
 from .labels import Sample
-from .networks.cells import Frozen, Local, ResNet50, Small
+from .networks.cells import Frozen, Local, ResNet50, Small, Spatial
 from .networks.mask_rcnn import MaskRcnn
 from .networks.model import Model, seeded
 from .segment import Segment
@@ -18,6 +18,7 @@ from .task import Task
 TASKS: dict[str, type[Task]] = {task.name: task for task in (Segment, Detect, Count, Classify)}
 NETWORKS: dict[str, type[Model]] = {
     "frozen": Frozen,
+    "spatial": Spatial,
     "small": Small,
     "local": Local,
     "resnet50": ResNet50,

@@ -15,7 +15,7 @@ from ..labels import Prediction, Sample
 from ..task import Task
 from .model import Network, image_batches
 
-_HIDDEN = 128
+_HIDDEN, _NARROWED = 128, 48
 _JITTER = 2  # pixels
 _CELLS_A_STEP = 1024
 _PIXELS_A_STEP, _FEWEST_IMAGES = 64 * 32 * 32, 4
@@ -96,7 +96,7 @@ class Frozen(CellModel):
 
 
 class Convolutional(CellModel):
-    """Trains end to end."""
+    """Has a trunk of convolutions, and trains on whole images."""
 
     def __init__(self, task: Task, trunk: nn.Module, channels: int) -> None:
         super().__init__(task, channels)
@@ -104,20 +104,27 @@ class Convolutional(CellModel):
 
     def forward(self, images: Tensor) -> Tensor:
         with half_precision():
-            features = self.trunk((images.permute(0, 3, 1, 2) - 114.0) / 58)  # about ImageNet's mean and deviation
+            features = self.trunk(self._scaled(images.permute(0, 3, 1, 2)))
         return self.head(self._cells(features.permute(0, 2, 3, 1).float()))
+
+    def _scaled(self, inputs: Tensor) -> Tensor:
+        return (inputs - 114.0) / 58  # about ImageNet's mean and deviation
+
+    def _images_a_step(self, samples: Sequence[Sample]) -> int:
+        height, width, _ = samples[0].inputs.shape
+        return max(_PIXELS_A_STEP // (height * width), _FEWEST_IMAGES)
 
     def _losses(self, samples: Sequence[Sample], steps: int) -> Iterator[Tensor]:
         targets, frequencies = self._targets(samples)
-        for batch in image_batches(samples, _images_a_step(samples), steps):
+        for batch in image_batches(samples, self._images_a_step(samples), steps):
             images = torch.from_numpy(np.array([samples[index].inputs for index in batch])).to(DEVICE)
-            if self.task.whole_image:  # its label does not move with it
+            if self.task.whole_image and self.reads == "images":  # its label does not move with it
                 images = images.roll(torch.randint(-_JITTER, _JITTER + 1, (2,)).tolist(), (1, 2))
             wanted = torch.from_numpy(np.concatenate([targets[index] for index in batch])).to(DEVICE)
             yield self.task.loss(self(images).flatten(0, 2), wanted, frequencies)
 
     def _steps_an_epoch(self, samples: Sequence[Sample]) -> float:
-        return max(len(samples) // _images_a_step(samples), 1)
+        return max(len(samples) // self._images_a_step(samples), 1)
 
 
 class Small(Convolutional):
@@ -152,6 +159,26 @@ class ResNet50(Convolutional):
         super().__init__(task, trunk, trunk.num_features)
 
 
-def _images_a_step(samples: Sequence[Sample]) -> int:
-    height, width, _ = samples[0].inputs.shape
-    return max(_PIXELS_A_STEP // (height * width), _FEWEST_IMAGES)
+class Spatial(Convolutional):
+    """A few convolutions on a frozen backbone's features. One cell alone cannot tell how far its object reaches."""
+
+    reads, stride, steps, rate, dropout, pooled = "features", 1, 2000, 6e-3, 0.0, 2
+
+    def __init__(self, task: Task, channels: int) -> None:
+        narrowing = nn.Dropout2d(0.5), nn.Conv2d(channels, _NARROWED, 1), nn.BatchNorm2d(_NARROWED), nn.ReLU()
+        super().__init__(task, nn.Sequential(*narrowing, *map(_Residual, (1, 2, 3, 1))), _NARROWED)
+
+    def _scaled(self, inputs: Tensor) -> Tensor:
+        return inputs.float()
+
+    def _images_a_step(self, samples: Sequence[Sample]) -> int:
+        return 2 * _FEWEST_IMAGES
+
+
+class _Residual(nn.Sequential):
+    def __init__(self, dilation: int) -> None:
+        convolution = nn.Conv2d(_NARROWED, _NARROWED, 3, padding=dilation, dilation=dilation, bias=False)
+        super().__init__(convolution, nn.BatchNorm2d(_NARROWED), nn.ReLU())
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input + super().forward(input)
