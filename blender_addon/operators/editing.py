@@ -47,9 +47,8 @@ class Choose(bpy.types.Operator):
 
 
 class Searching(Action):
-    """Offers the edits that `offers` lists, by their titles."""
+    """Offers the edits that `offers` lists, by their titles. Blender reads `bl_property` from no base class."""
 
-    bl_property = "choice"
     choice: EnumProperty(items=lambda self, context: _offered)
 
     def offers(self, project: Any) -> dict[str, dict[str, Any]]:
@@ -67,6 +66,7 @@ class Searching(Action):
 
 class AddValue(Searching, bpy.types.Operator):
     bl_idname, bl_label = "lts.add_value", "Add Value"
+    bl_property = "choice"
     bl_description = "Set a placement or an attribute, or randomise an input of a material or of Geometry Nodes"
 
     section: IntProperty()
@@ -78,6 +78,7 @@ class AddValue(Searching, bpy.types.Operator):
 
 class AddBuiltIn(Searching, bpy.types.Operator):
     bl_idname, bl_label, bl_description = "lts.add_built_in", "Built-in Asset", "Add one beneath the selected rule"
+    bl_property = "choice"
 
     def offers(self, project: Any) -> dict[str, dict[str, Any]]:
         edit = {"edit": "add_built_in", "parent": parent_for_new(project)}
@@ -89,6 +90,7 @@ class AddBuiltIn(Searching, bpy.types.Operator):
 
 class Reparent(Searching, bpy.types.Operator):
     bl_idname, bl_label, bl_description = "lts.reparent", "Change Parent", "Move the selected rule beneath another"
+    bl_property = "choice"
 
     def offers(self, project: Any) -> dict[str, dict[str, Any]]:
         edit, names = (

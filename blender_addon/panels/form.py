@@ -51,20 +51,22 @@ def _indented(layout: Any, depth: int) -> Any:
 
 
 def _draw_row(column: Any, row: dict[str, Any]) -> None:
-    fixed, keys = row["kind"] == "constant", row["keys"]
+    constant, keys = row["kind"] == "constant", row["keys"]
+    wide = constant and row["title"] and (session.slot(row["slots"][0]) or {}).get("widget") == "file"
+    inline = constant and not wide  # so it shares its title's line
     if row["title"]:
-        split = column.split(factor=0.36 if fixed else 0.48, align=True)
+        split = column.split(factor=0.36 if inline else 0.48, align=True)
         split.label(text=row["title"], translate=False)
         head = split.row(align=True)
     else:
         head = column.row(align=True)
-    if fixed:
+    if inline:
         draw_slots(head, row["slots"])
     if row["kinds"]:
-        look = {"text": "", "icon": "DOWNARROW_HLT"} if fixed else {"text": _KINDS[row["kind"]][0]}
+        look = {"text": "", "icon": "DOWNARROW_HLT"} if inline else {"text": _KINDS[row["kind"]][0]}
         choices = [(*_KINDS[kind], {"edit": "convert", "keys": keys, "kind": kind}) for kind in row["kinds"]]
         head.operator("lts.choose", **look).choices = json.dumps(choices)
-    if not fixed:
+    if not constant:
         look = {"icon": "LOCKED" if row["locked"] else "UNLOCKED", "depress": row["locked"]}
         tip = "Let learning change this" if row["locked"] else "Keep learning from changing this"
         edit_button(head, tip, look, edit="set_value", keys=[*keys, "learn"], value=row["locked"])
@@ -72,7 +74,7 @@ def _draw_row(column: Any, row: dict[str, Any]) -> None:
         edit_button(head, "Add an option", {"icon": "ADD"}, edit="add_option", keys=keys)
     if row.get("removable"):
         edit_button(head, "Remove this", {"icon": "X"}, edit="remove", keys=keys)
-    draw_slots(column, [] if fixed else row["slots"])
+    draw_slots(column, [] if inline else row["slots"])
     if row.get("is_learned"):
         line = column.row(align=True)
         line.label(text="Learned", icon="LIGHT")

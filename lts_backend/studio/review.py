@@ -49,9 +49,12 @@ def opened(folder: str) -> Run:
 def _read(path: Path, modified: int) -> Run:
     try:
         result = json.loads(path.read_bytes())
-        newer = result["format"] > _FORMAT or not isinstance(result["parameters"], list)
+        newer = result["format"] > _FORMAT
+        complete = newer or all(row["plot"] for row in result["parameters"])
     except (ValueError, LookupError, TypeError):
-        raise FileError(f"{path} was not written by lts learn.") from None
+        newer = complete = False
+    if not complete:
+        raise FileError(f"{path} was not written by this version of lts learn.")
     if newer:
         raise FileError(f"{path} is from a newer version of lts. Upgrade the add-on.")
     learned = path.with_name("learned.yaml")

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -36,10 +37,30 @@ def test_the_addon_in_blender(addon_zip, desktop_blender, toy_experiment, toy_ru
         desktop_blender,
         f"--basetemp={tmp_path / 'tmp'}",
     ]
-    command += [f"--junitxml={tmp_path / 'results.xml'}", *os.environ.get("LTS_ADDON_TESTS", "").split()]
+    command += [f"--junitxml={tmp_path / 'results.xml'}", "--", "--enable-autoexec"]
     done = subprocess.run(command, cwd=HERE / "inside", env=environment, capture_output=True, text=True)
     # pytest-blender exits with 0 when Blender runs no test at all.
     assert (tmp_path / "results.xml").exists(), done.stdout + done.stderr
     counts = ElementTree.parse(tmp_path / "results.xml").find("testsuite").attrib
     print(done.stdout, done.stderr)
     assert int(counts["tests"]) > 0 and counts["failures"] == counts["errors"] == counts["skipped"] == "0"
+
+
+def test_the_installer_needs_no_pip_and_leaves_bpy_out(addon_zip, tmp_path):
+    with zipfile.ZipFile(addon_zip) as archive:
+        archive.extractall(tmp_path)
+    with zipfile.ZipFile(wheel := tmp_path / "backend" / "tiny-1-py3-none-any.whl", "w") as archive:
+        archive.writestr("tiny.py", "")
+        archive.writestr(
+            "tiny-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: tiny\nVersion: 1\nRequires-Dist: bpy\n"
+        )
+        archive.writestr("tiny-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        archive.writestr("tiny-1.dist-info/RECORD", "")
+    python, stamp = tmp_path / "own" / "bin" / "python", tmp_path / "own" / "installed"
+    command = [sys.executable, "-I", tmp_path / "installer.py", wheel, tmp_path / "own", python, stamp, "digest"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={"PIP_NO_INDEX": "1"}
+    ) as installer:
+        messages = list(map(json.loads, installer.stdout))
+    assert messages[0]["done"] == 0 and "result" in messages[-1] and stamp.read_text() == "digest"
+    assert subprocess.call([python, "-c", "import tiny"]) == 0

@@ -1,5 +1,6 @@
 """Each method finds hidden values in Blender, on pictures of an arrow."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 import lts_backend as lts
 from lts_backend.errors import FileError
+from lts_backend.studio.refreshing import refresh
 
 ARROWS = """\
 format: 1
@@ -48,6 +50,24 @@ def interrupted(path, out, stage, **options):
     return lts.learn_grammar(path, out, **options)
 
 
+def reviewed(folder):
+    """The add-on shows the transformer as a histogram, and as one scene before and after it, and can accept it."""
+    (row,) = (
+        row
+        for row in json.loads((folder / "run" / "result.json").read_text())["parameters"]
+        if row["name"] == "arrow.x"
+    )
+    assert np.linspace(-10, 10, 36) @ row["plot"]["learned"] == pytest.approx(5, abs=1.5)
+
+    def x_shown(which, *edits):
+        scene = {"seed": 0, "index": 0, "region": False, "shown": which}
+        view = refresh(str(folder / "grammar.yaml"), "", "", list(edits), None, scene, str(folder / "run"), "", None)
+        return view["scene"]["nodes"][-1]["attributes"]["x"]
+
+    assert x_shown("own") == x_shown("untransformed") < x_shown("learned") - 2
+    assert x_shown("own", {"edit": "accept", "run": str(folder / "run")}) == x_shown("learned")
+
+
 def test_auto_looks_beyond_a_narrow_prior(tmp_path):
     path = experiment(
         tmp_path,
@@ -82,6 +102,7 @@ def test_metasim_moves_the_arrow_and_resumes_to_the_same_weights(tmp_path):
     x, y = drawn(result, "x", "y")
     assert x.mean() == pytest.approx(5, abs=1.5) and y.std() == pytest.approx(0.577, abs=0.06)
     assert {point["stage"] for point in result["curve"]} == {"matching", "task loss"}
+    reviewed(tmp_path)
     interrupted(path, tmp_path / "again", "Metasim", method="metasim", budget=600)
     assert len({(tmp_path / run / "transformer.safetensors").read_bytes() for run in ("run", "again")}) == 1
 

@@ -142,3 +142,17 @@ def test_an_ignored_region_is_neither_trained_on_nor_a_false_alarm():
     outputs = torch.zeros(2, task.outputs, requires_grad=True)
     task.loss(outputs, torch.from_numpy(task.targets(labels, (1, 2))[0]), None).backward()
     assert outputs.grad.any(dim=1).tolist() == [False, True]
+
+
+def test_the_spatial_network_finds_boxes_that_no_one_cell_can_tell():
+    def as_cells(samples):
+        return [
+            Sample((image[1::4, 1::4] / 255).astype(np.float16).repeat(8, axis=2), labels) for image, labels in samples
+        ]
+
+    task, training, test = TASKS["detect"](["red", "green"]), as_cells(squares(128, 0, 2)), as_cells(squares(40, 1, 2))
+    frozen, spatial = (
+        task.score(Trainer(task, NETWORKS[name], 200).trained(training, 0).tallies(test).sum(axis=0))
+        for name in ("frozen", "spatial")
+    )
+    assert spatial > max(0.8, frozen + 0.2)

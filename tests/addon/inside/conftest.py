@@ -21,7 +21,6 @@ def inputs():
 def addon(inputs):
     import bpy
 
-    bpy.context.preferences.system.use_online_access = True
     bpy.ops.extensions.package_install_files(filepath=str(inputs.zip), repo="user_default", enable_on_install=True)
     yield importlib.import_module(PACKAGE)
     bpy.ops.preferences.addon_disable(module=PACKAGE)

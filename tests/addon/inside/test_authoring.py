@@ -156,3 +156,35 @@ def test_a_hand_built_set_keeps_its_look_and_takes_scattered_objects(artist, tmp
     assert len(cones) == 15
     for x, y, z in (each.matrix_world.translation for each in cones):
         assert z == pytest.approx(-1, abs=1e-4) and 1.15 < max(abs(x), abs(y)) < 2.75
+
+
+def test_a_geometry_nodes_input_of_a_collection_is_randomised(artist):
+    group = bpy.data.node_groups.new("Tower", "GeometryNodeTree")
+    group.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    group.interface.new_socket("Side", socket_type="NodeSocketFloat").default_value = 2
+    given, cube, made = map(group.nodes.new, ("NodeGroupInput", "GeometryNodeMeshCube", "NodeGroupOutput"))
+    group.links.new(given.outputs["Side"], cube.inputs["Size"])
+    group.links.new(cube.outputs["Mesh"], made.inputs[0])
+    bpy.data.objects["Cube"].modifiers.new("Nodes", "NODES").node_group = group
+    bpy.ops.lts.start(source="empty")
+    bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection.children[0]
+    bpy.ops.lts.rule_from_collection()
+    artist.edit(edit="add_value", keys=["rules", "Collection", "set", "Tower.Side"])
+    assert "Tower.Side: {uniform: [1, 3]}" in artist.text
+    artist.edit(edit="set_value", keys=[*artist.view["sections"][0]["keys"], "count"], value=4)
+    bpy.ops.lts.preview()
+    sides = {each.dimensions.z for each in artist.view and previewed("") if each.dimensions.z}
+    assert len(sides) == 4 and min(sides) >= 1 and max(sides) <= 3
+
+
+def test_a_models_driver_does_not_run_in_the_artists_blender(artist, tmp_path):
+    cube = bpy.data.objects["Cube"]
+    cube.driver_add("location", 0).driver.expression = f"open({str(tmp_path / 'ran')!r}, 'w').close() or 0"
+    bpy.ops.lts.start(source="empty")
+    bpy.ops.lts.rule_from_objects()
+    bpy.data.objects.remove(cube)
+    assert (tmp_path / "ran").exists()  # this Blender does run drivers
+    (tmp_path / "ran").unlink()
+    artist.edit(edit="set_value", keys=[*artist.view["sections"][0]["keys"], "count"], value=1)
+    bpy.ops.lts.preview()
+    assert artist.view and previewed("Cube") and not (tmp_path / "ran").exists()

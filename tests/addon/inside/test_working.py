@@ -131,10 +131,6 @@ time.sleep(60)
 
 
 def test_installing_respects_online_access(artist):
-    bpy.context.preferences.system.use_online_access = False
-    try:
-        with pytest.raises(RuntimeError, match="poll"):
-            bpy.ops.lts.install()
-    finally:
-        bpy.context.preferences.system.use_online_access = True
-    assert bpy.ops.lts.install.poll()
+    assert not bpy.app.online_access and not bpy.ops.lts.install.poll()
+    with pytest.raises(artist.addon.channel.BackendError, match="Online Access"):
+        artist.addon.jobs.start("install")
