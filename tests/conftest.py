@@ -8,6 +8,7 @@ from hypothesis import settings
 from scenes import TOY
 
 import lts_backend as lts
+from lts_backend.cli.console import perform
 from lts_backend.cli.main import main
 from lts_backend.grammar.reader import parse_grammar
 
@@ -53,8 +54,15 @@ def toy_run(toy_experiment):
 
 
 @pytest.fixture
-def command():
-    """Runs `lts ... --json`, and returns the one object that it printed."""
+def command(monkeypatch):
+    """Runs `lts ... --json`, and returns the one object that it printed. That must also make lines for a person."""
+
+    def described(job, describe, as_json):
+        result = perform(job, describe, as_json)
+        assert "".join(describe(result))
+        return result
+
+    monkeypatch.setattr("lts_backend.cli.main.perform", described)
 
     def run(*arguments, status=0):
         result = CliRunner().invoke(main, [*map(str, arguments), "--json"], catch_exceptions=False)

@@ -133,8 +133,10 @@ def _score(scored: Result) -> str:
 
 
 def _padding(result: Result) -> list[str]:
+    if not result["box_padding"]:
+        return []
     gap = f"Your boxes leave {result['box_padding']:.1%} of the image's width round each object."
-    return [f"{gap} 'lts generate --loose-boxes' does the same."] if result["box_padding"] else []
+    return [f"{gap} 'lts generate --loose-boxes' does the same."]
 
 
 def _model(model: Result) -> str:

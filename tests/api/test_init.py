@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from exports import photo, put
+from scenes import mask_folder
 
 import lts_backend as lts
 
@@ -73,3 +74,7 @@ def test_photos_in_folders_that_name_no_class_are_unlabelled(tmp_path):
     for name in ("monday/a", "monday/b", "tuesday/c"):
         photo(tmp_path / "real" / f"{name}.png", name[-1])
     assert not lts.check(lts.init(tmp_path / "new", real=tmp_path / "real")["experiment"])["labelled"]
+
+
+def test_init_describes_photos_that_have_no_boxes(command, tmp_path):
+    assert command("init", tmp_path / "street", "--real", mask_folder(tmp_path / "photos"))["box_padding"] is None
