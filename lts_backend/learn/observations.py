@@ -26,7 +26,7 @@ def observe(
     if task and task.name != "segment" and (backbone is None or not task.whole_image):
         seen["sizes"] = np.array([views.sizes(each.boxes, len(task.classes)) for each in labels])
     if images is None or backbone is None:
-        return {view: seen[view] for view in LABEL_VIEWS if view in seen}
+        return {view: seen[view] for view in (*LABEL_VIEWS, *["boxes"] * (backbone is None)) if view in seen}
     masks = seen.get("masks", [None] * len(images))
     features = backbone.features(images)
     return seen | {
@@ -41,7 +41,7 @@ def observe(
 
 
 def labelled(labels: Sequence[Labels]) -> Observations:
-    seen = {"masks": np.array([each.mask for each in labels]), "boxes": _padded([each.boxes[None] for each in labels])}
+    seen = {"masks": np.array([each.mask for each in labels]), "boxes": padded([each.boxes[None] for each in labels])}
     outlines = [each.instances for each in labels if each.instances is not None]
     return seen | ({"instances": np.array(outlines)} if len(outlines) == len(labels) else {})
 
@@ -54,15 +54,18 @@ def samples(seen: Observations, reads: str) -> list[Sample]:
 
 
 def joined(parts: Sequence[Observations]) -> Observations:
-    return {key: (_padded if key == "boxes" else np.concatenate)([part[key] for part in parts]) for key in parts[0]}
+    return {
+        key: (padded if key in ("boxes", "placements") else np.concatenate)([part[key] for part in parts])
+        for key in parts[0]
+    }
 
 
 def taken(seen: Observations, rows: slice | np.ndarray) -> Observations:
     return {key: values[rows] for key, values in seen.items()}
 
 
-def _padded(parts: Sequence[np.ndarray]) -> np.ndarray:
-    """(N, K, 5) boxes as one array, in which spare rows are -1."""
+def padded(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """(N, K, columns) rows as one array, in which spare rows are -1."""
     most = max(part.shape[1] for part in parts)
     return np.concatenate(
         [np.pad(part, ((0, 0), (0, most - part.shape[1]), (0, 0)), constant_values=-1) for part in parts]

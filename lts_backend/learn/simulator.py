@@ -13,7 +13,8 @@ from ..render.frame import UNLABELLED, Frame, Shot
 from ..render.pool import Renderer
 from ..tasks.backbone import Backbone
 from ..tasks.labels import Labeller, Labels, Sample
-from .observations import Observations, observe
+from .observations import Observations, observe, padded
+from .placements import placements
 from .requests import Request
 from .target import Target
 from .views import label_size
@@ -44,7 +45,10 @@ class BlenderSimulator:
         shot = Shot(size, request.quality, objects=self._boxed)
         frames = self._frames(request.grammar(self._grammar), scenes, shot)
         images = None if request.quality == "labels" else np.array([frame.colour for frame in frames])
-        seen = observe(images, self._labels(frames), self._target.task, self._backbone)
+        seen = observe(images, labels := self._labels(frames), self._target.task, self._backbone)
+        if self._target.labels_alone and self._boxed:
+            names, pairs = self._grammar.learnable, zip(frames, labels, strict=True)
+            seen["placements"] = padded([placements(frame.graph, each, names)[None] for frame, each in pairs])
         if self._target.reads != "images":
             seen.pop("images", None)
         return [frame.graph.draws for frame in frames], seen

@@ -19,6 +19,7 @@ class Labels(NamedTuple):
     mask: np.ndarray  # (H, W) uint8: a class or UNLABELLED. For tasks on objects, painted from their boxes
     boxes: np.ndarray = NO_BOXES  # (K, 5): class, then left, top, right and bottom as shares of the image
     instances: np.ndarray | None = None  # (H, W) uint16 row of `boxes` plus one, where outlines are known
+    numbers: tuple[int, ...] = ()  # of the object behind each box
 
 
 class Prediction(NamedTuple):
@@ -89,9 +90,11 @@ class Labeller:
         kept = [thing for thing in ours if thing.label and not thing.neutral and (thing.box[2:] > thing.box[:2]).all()]
         kept.sort(key=lambda thing: -np.prod(thing.box[2:] - thing.box[:2]))
         rows = [(self._indices[class_key(thing.label or "")], *thing.box) for thing in kept]
-        boxes = np.array(rows, dtype=np.float32).reshape(-1, 5)
+        boxes, numbers = np.array(rows, dtype=np.float32).reshape(-1, 5), tuple(thing.number for thing in kept)
         if not self.locates:
-            return Labels(np.full(size[::-1], boxes[0, 0] if kept else UNLABELLED, dtype=np.uint8), boxes)
+            return Labels(
+                np.full(size[::-1], boxes[0, 0] if kept else UNLABELLED, dtype=np.uint8), boxes, None, numbers
+            )
         ignored = np.reshape([(UNLABELLED, *thing.box) for thing in ours if thing.neutral or not thing.label], (-1, 5))
         mask = np.full(size[::-1], len(self._classes), dtype=np.uint8)
         painted = np.vstack([ignored, boxes]) * (1, *size, *size)
@@ -99,6 +102,6 @@ class Labeller:
             mask[top : max(bottom, top + 1), left : max(right, left + 1)] = index
         if instances is not None:
             renumbered = np.zeros(2**16, dtype=np.uint16)
-            renumbered[[thing.number for thing in kept]] = np.arange(1, len(kept) + 1)
+            renumbered[list(numbers)] = np.arange(1, len(kept) + 1)
             instances = renumbered[instances]
-        return Labels(mask, boxes, instances)
+        return Labels(mask, boxes, instances, numbers)

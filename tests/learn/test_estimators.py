@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from lts_backend.grammar.distributions import Angle, Choice, Normal, Poisson, Uniform
 from lts_backend.learn.evidence import Draws
 from lts_backend.learn.gradient import ascend, estimate_gradient, importance
+from lts_backend.learn.placements import refitted
 from lts_backend.learn.requests import Batch, Request
 from lts_backend.learn.rewards import witness
 from lts_backend.learn.votes import vote
@@ -104,3 +105,17 @@ def test_the_witness_favours_what_the_renders_lack():
     renders, photos = np.array([[0.0]] * 8 + [[1.0], [5.0]]), np.array([[0.0], [1.0]] * 5)
     plentiful, scarce, unlike = witness(renders, photos, np.ones(10))[[0, 8, 9]]
     assert scarce > unlike > plentiful
+
+
+def test_boxes_tell_each_of_many_objects_distance():
+    def drawn(distance, seed):
+        rng = Random(seed)
+        far, unseen = np.array([[each.sample(rng) for _ in range(1500)] for each in (distance, Uniform(0, 1))])
+        boxes = np.column_stack([0 * far, 0 * far, 0 * far, 0 * far + 1, 2 / far])
+        return np.vstack([np.c_[boxes, 0 * far + index, values] for index, values in enumerate((far, unseen))]), boxes
+
+    policy, real = {"distance": Uniform(4, 80), "unseen": Uniform(0, 1)}, drawn(Uniform(4, 80, 2, 5), 9)[1]
+    for step in range(4):
+        policy = refitted(policy, list(policy), *drawn(policy["distance"], step), real)
+    assert policy["distance"].moments() == pytest.approx(Uniform(4, 80, 2, 5).moments(), rel=0.1)
+    assert policy["unseen"] == Uniform(0, 1)

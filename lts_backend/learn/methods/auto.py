@@ -14,6 +14,7 @@ from ..dependence import learn_dependence
 from ..gradient import ascend, importance
 from ..guard import PRIOR, Candidate
 from ..observations import Observations, joined
+from ..placements import refitted
 from ..requests import Batch, Request
 from ..rewards import scene_rewards
 from ..votes import scene_votes, vote
@@ -123,7 +124,12 @@ class Auto(Method):
         return {**self._vote(self.batches[0]), **{name: surveyed[name] for name in opened}}
 
     def _vote(self, batch: Batch) -> Policy:
-        return vote(batch, self.target.learning, self.grammar.learnable_prior, self._located)
+        voted = vote(batch, self.target.learning, self.grammar.learnable_prior, self._located)
+        if "placements" not in batch.seen or batch.request.stage == "survey":
+            return voted
+        drawn, boxes = batch.request.policy, (batch.seen["boxes"], self.target.learning["boxes"])
+        by_box = refitted(drawn, self.grammar.learnable, batch.seen["placements"], *boxes)
+        return {name: by_box[name] if each == drawn[name] else each for name, each in voted.items()}
 
     def _reusable(self) -> tuple[list[Batch], Observations, np.ndarray]:
         """The batches that can stand for the latest policy, what they show, and each scene's importance weight."""
