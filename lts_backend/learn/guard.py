@@ -13,7 +13,7 @@ from .rewards import coverage, label_distance
 from .target import Target
 
 PRIOR = "prior"
-_FOLDS, _RETRAININGS = 4, 2
+_FOLDS, _RETRAININGS = 4, 3
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Ruling:
     learned: np.ndarray  # each photo's from the candidate that the other folds chose
     real: np.ndarray | None  # from training on the learning photos alone
     judged: dict[str, float] = field(default_factory=dict)  # by the user's own model
-    repeats: np.ndarray | None = None  # the prior's and the chosen one's scores, one column a training
+    repeats: np.ndarray | None = None  # the prior's and the chosen one's scores, one column a retraining
 
 
 def guard(
@@ -68,7 +68,7 @@ def guard(
     repeats = []
     for each in (candidates[0], chosen):
         again = _retrained(_training_set(each, candidates[0], frames), frames, target, seed)
-        repeats.append([metric(rows.sum(axis=0)) for rows in (tallies[each.name], *again)])
+        repeats.append([metric(rows.sum(axis=0)) for rows in again])
     return replace(ruling, repeats=np.array(repeats))
 
 

@@ -16,7 +16,6 @@ from .scene import Stage
 from .sets import describe_set
 from .shoot import shoot
 
-
 _SURVEYS: dict[str, Any] = {"model": describe, "set": describe_set}
 
 
