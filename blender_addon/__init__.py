@@ -9,18 +9,17 @@ from . import jobs, operators, pictures, preferences, project, session, viewport
 from .panels import order
 
 _CLASSES = (*preferences.CLASSES, *project.CLASSES, *operators.CLASSES, *order.CLASSES)
-_BUSY_SECONDS, _IDLE_SECONDS = 0.01, 0.1
+_BUSY_SECONDS, IDLE_SECONDS = 0.002, 0.1
 
 
 def tick() -> float:
     jobs.poll()
-    return _BUSY_SECONDS if session.step() else _IDLE_SECONDS
+    return _BUSY_SECONDS if session.step() else IDLE_SECONDS
 
 
 @persistent
 def _release(*_: Any) -> None:
     """Undo and loading free the preview's data under us, and a saved file has no use for it."""
-    viewport.release()
     session.show_again()
 
 

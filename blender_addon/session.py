@@ -8,6 +8,7 @@ import json
 import os
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +16,7 @@ import bpy
 
 from . import backend, pictures, viewport
 from .channel import BackendError, Channel
+from .stage.importing import ModelError
 
 Message = dict[str, Any]
 
@@ -27,6 +29,7 @@ class _State:
     described: Message | None = None  # the project as `view` has it
     view: Message = field(default_factory=dict)
     run: Message = field(default_factory=dict)  # the open run, under the key `of`
+    building: Iterator[None] | None = None  # the preview, a slice at a time
     notice: str = ""
     failure: str = ""  # the backend is not started again until the artist asks
 
@@ -65,11 +68,16 @@ def edit(owner: Any, edit: str, /, **details: Any) -> None:
 
 
 def show_again() -> None:
-    _state.described = None
+    """With a preview built afresh."""
+    viewport.release()
+    _state.described = _state.building = None
 
 
 def step() -> bool:
     """Take an answer, and ask what is next. Return whether one is awaited."""
+    if _state.building:
+        _build()
+        return True
     if _state.failure or not (_state.asked or (project().file and backend.python())):
         return False
     try:
@@ -82,13 +90,13 @@ def step() -> bool:
         _state.failure = str(error)
         redraw()
         return False
-    return bool(_state.asked) or not _state.ready
+    return bool(_state.asked or _state.building) or not _state.ready
 
 
 def settle() -> None:
     """Wait until every edit is in the draft."""
     while step():
-        time.sleep(0.002)
+        time.sleep(0 if _state.building else 0.002)
     if _state.failure:
         raise BackendError(_state.failure)
 
@@ -122,6 +130,17 @@ def redraw() -> None:
             for region in area.regions if area.type in ("VIEW_3D", "PREFERENCES") else ():
                 if region.type == "UI" or area.type == "PREFERENCES":
                     region.tag_redraw()
+
+
+def _build() -> None:
+    try:
+        if _state.building and viewport.is_open() and next(_state.building, True) is None:
+            return
+    except ModelError as error:
+        _state.notice = str(error)
+    except ReferenceError:  # the artist deleted part of the preview
+        show_again()
+    _state.building = None
 
 
 def _replies() -> list[Message]:
@@ -194,7 +213,7 @@ def _describe(owner: Any, asked: Message, now: Message, reply: Message) -> None:
     if now["selected"] == asked["selected"] and "selected" in found:
         owner.selected = json.dumps(found["selected"])
     if "scene" in found and viewport.is_open():
-        _state.notice = viewport.show(**found.pop("scene")) or _state.notice
+        _state.building = viewport.show(**found.pop("scene"))
     if not owner.pending:  # or a value that is being dragged would jump back
         _state.view = found
         _fill_lists(owner)

@@ -1,11 +1,13 @@
 """The preview: a scene of its own, built by the very code that renders."""
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import bpy
 import numpy as np
 
-from .stage.importing import ModelError
 from .stage.scene import Stage
 
 _MARK = "lts_preview"  # holds its owner's name, so that a copy which the artist made is not taken for ours
@@ -14,6 +16,7 @@ _KINDS = (
     "curves", "armatures", "actions", "textures", "texts",
 )  # fmt: skip
 _LOOK = ("view_transform", "look", "exposure", "gamma")
+_SLICE_SECONDS = 0.002
 _SPOT = 0.008  # of its distance from the camera
 _OCTAHEDRON = np.vstack([np.eye(3), -np.eye(3)])
 _FACES = np.array([(x, y, z) for x in (0, 3) for y in (1, 4) for z in (2, 5)])
@@ -49,8 +52,8 @@ def leave(window: Any) -> None:
         view.view_perspective = _views.pop(view.as_pointer(), view.view_perspective)
 
 
-def show(nodes: list[dict[str, Any]], size: list[int], region: list[list[float]]) -> str:
-    """Return what went wrong, if anything."""
+def show(nodes: list[dict[str, Any]], size: list[int], region: list[list[float]]) -> Iterator[None]:
+    """Yields between steps, so that Blender can go on. Drop it after a `release`. It may raise `ModelError`."""
     global _stage
     scene = bpy.context.scene
     if _stage is None or _stage.scene != scene:
@@ -61,15 +64,16 @@ def show(nodes: list[dict[str, Any]], size: list[int], region: list[list[float]]
             view for window in bpy.context.window_manager.windows if window.scene == scene for view in _regions(window)
         ):
             view.view_perspective = "CAMERA" if view.as_pointer() in _views else view.view_perspective
-    try:
+    waiting = list(nodes)
+    while waiting:
+        with _marking(_stage):
+            began = time.perf_counter()
+            while waiting and time.perf_counter() - began < _SLICE_SECONDS:
+                _stage.prepare(waiting.pop())
+        yield
+    with _marking(_stage):
         _stage.show(nodes)
-    except ModelError as error:
-        return str(error)
-    finally:
         _mark_region(_stage, region)
-        for each in (*_stage.made(), *([_spots, _spots.data] if _spots else [])):
-            if _MARK not in each and not each.library:
-                each[_MARK] = each.name
     scene.render.resolution_x, scene.render.resolution_y = size
     # A viewport's depth buffer is too coarse for the renderer's near plane: a road would sink into its ground.
     distances = [np.linalg.norm(actor.matrix[:3, 3] - scene.camera.location) for actor in _stage.actors]
@@ -78,7 +82,6 @@ def show(nodes: list[dict[str, Any]], size: list[int], region: list[list[float]]
         wanted = getattr(_stage.set.source.scene.view_settings, key) if _stage.set else plain
         if getattr(scene.view_settings, key) != wanted:
             setattr(scene.view_settings, key, wanted)
-    return ""
 
 
 def release() -> None:
@@ -94,6 +97,18 @@ def sweep() -> None:
         bpy.data.batch_remove(ours)
 
 
+@contextmanager
+def _marking(stage: Stage) -> Iterator[None]:
+    """Mark what is made within as ours."""
+    try:
+        yield
+    finally:
+        for each in stage.made():
+            with suppress(ReferenceError):  # the artist may have deleted it
+                if each.get(_MARK) != each.name and not each.library:
+                    each[_MARK] = each.name
+
+
 def _regions(window: Any) -> list[Any]:
     return [area.spaces.active.region_3d for area in window.screen.areas if area.type == "VIEW_3D"]
 
@@ -107,7 +122,9 @@ def _mark_region(stage: Stage, region: list[list[float]]) -> None:
         _spots.show_in_front = _spots.hide_render = True
         stage.collection.objects.link(_spots)
         _spots.data.materials.append(material := bpy.data.materials.new("lts placement"))
-        material.diffuse_color, material[_MARK] = (1, 0.8, 0, 1), material.name
+        material.diffuse_color = (1, 0.8, 0, 1)
+        for each in (_spots, _spots.data, material):
+            each[_MARK] = each.name
     centres = np.reshape(region, (-1, 1, 3))
     sizes = _SPOT * np.linalg.norm(centres - stage.scene.camera.location, axis=2, keepdims=True)
     faces = _FACES + len(_OCTAHEDRON) * np.arange(len(centres))[:, None, None]

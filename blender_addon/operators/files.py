@@ -23,7 +23,7 @@ _SOURCES = [
 def adopt(project: Any, file: str) -> None:
     project.file, project.draft, project.base, project.pending, project.selected = file, "", "", "", "null"
     project.learning = project.generating = ""
-    viewport.release()  # its models may have changed too
+    session.show_again()  # its models may have changed too
     session.settle()
 
 
@@ -102,7 +102,6 @@ class Save(Action, bpy.types.Operator):
         saved = session.call(
             "save", file=project.file, draft=project.draft, base=project.base, overwrite=self.overwrite
         )
-        session.show_again()
         session.settle()
         self.report(
             {"INFO"}, f"Saved {project.file}" + (f". The other version is {saved['kept']}" if saved["kept"] else "")
@@ -143,7 +142,7 @@ class Reload(Discarding, bpy.types.Operator):
 
     def act(self, context: Any, project: Any) -> None:
         project.base = project.pending = ""
-        viewport.release()
+        session.show_again()
         session.settle()
 
 

@@ -101,6 +101,7 @@ def generate(
                 assert real is not None
                 progress(f"Copying photos: {done:,} of {len(photos):,}", 0)
                 writer.add(record.of_example(real, photos[stem], stem, labelling))
+            progress(f"Rendering: {len(rendered):,} of {count:,}", len(rendered) / count)
             wanted = (index for index in range(count) if index not in rendered)
             for done, frame in enumerate(renderer.frames(grammar, wanted, shot, seed), len(rendered) + 1):
                 made = record.of_frame(frame, grammar.classes, renaming, labelling)

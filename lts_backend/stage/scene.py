@@ -73,6 +73,11 @@ class Stage:
         for actor in self.actors:
             dress(actor.thing, actor.mesh.materials, actor.node["materials"], sky.wetness)
 
+    def prepare(self, node: Mapping[str, Any]) -> None:
+        """Build one node's mesh ahead of `show`, for a caller that must not be held up for long."""
+        if node["asset"] and model_of(node["asset"]).has_mesh:
+            self._props.mesh(node)
+
     def clear(self) -> None:
         """Remove all that this stage made, and give the scene its camera and world back."""
         self.scene.camera, self.scene.world = self._borrowed

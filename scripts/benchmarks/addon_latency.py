@@ -1,10 +1,11 @@
-"""Times the installed add-on in a real window: blender -P scripts/benchmarks/addon_latency.py.
+"""Times the installed add-on in a real window: blender -P scripts/benchmarks/addon_latency.py -- PHOTOS.
 
 It prints the median and the longest of each measure in milliseconds, and closes Blender.
 """
 
 import importlib
 import statistics
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -43,11 +44,10 @@ def _timed_draw(draw: Any, label: list[str], first: bool) -> Any:
 
 
 def until_settled(name: str) -> Iterator[float]:
-    while True:
-        timed(name, addon.tick)
-        if not addon.session.step():
-            return
-        yield 0.005
+    waits = [0.0]
+    while waits[-1] < addon.IDLE_SECONDS:
+        yield waits[-1]
+        timed(name, lambda: waits.append(addon.tick()))
 
 
 def measure(folder: Path) -> Iterator[float]:
@@ -64,6 +64,8 @@ def measure(folder: Path) -> Iterator[float]:
         timed("A new preview", lambda: (setattr(project, "index", project.index + 1), addon.session.settle()))
         addon.session.edit(project, "set_value", keys=["rules", "camera", "z"], value=1 + number / 10)
         timed("An edit, to its preview", addon.session.settle)
+    for project.index in range(_REPEATS, 2 * _REPEATS):
+        yield from until_settled("Tick, previewing")
     with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
         bpy.ops.lts.preview()
     body = {"asset": "builtin:box", "x": {"uniform": [0, 1]}}
@@ -74,6 +76,13 @@ def measure(folder: Path) -> Iterator[float]:
     for project.row in range(_REPEATS):
         yield from until_settled("Tick, 200 more rules")
         yield 0.2
+    bpy.ops.lts.reload()
+    project.photos, project.page, project.minutes, label[0] = sys.argv[-1], "learn", 0.75, "learning"
+    bpy.ops.lts.learn()
+    while addon.jobs.running("learn"):
+        timed("Tick, learning", addon.tick)
+        yield 0.1
+    print(addon.jobs.JOBS["learn"].message)
 
 
 def main() -> float | None:

@@ -29,9 +29,7 @@ def test_luck_in_training_seldom_passes_for_a_gain():
     for truth, claimed in claims.items():
         for _ in range(300):
             repeats = rng.normal([[0], [truth]], 0.05, (2, 3))
-            gains = rng.normal(
-                rng.normal(truth, 0.05, 4).max() - rng.normal(0, 0.05), 0.01, 1000
-            )  # the best of 4
+            gains = rng.normal(rng.normal(truth, 0.05, 4).max() - rng.normal(0, 0.05), 0.01, 1000)  # the best of 4
             claimed.append(interval(with_training_luck(gains, repeats), groups)[0] > 0)
     assert np.mean(claims[0.0]) < 0.08 and np.mean(claims[0.4]) > 0.95
 

@@ -63,6 +63,9 @@ def test_the_preview_is_the_backends_scene_and_leaves_nothing_behind(artist):
     artist.project.region = True
     assert artist.view and bpy.context.scene.camera.matrix_world.translation.z == pytest.approx(2.5)
     assert len(previewed("lts placement")[0].data.vertices) > 600
+    bpy.data.objects.remove(previewed("lts")[0])
+    artist.project.index = 6
+    assert artist.view and len(previewed("lts")) > 20
     bpy.ops.lts.preview()
     assert own_data() == before
 
