@@ -40,7 +40,8 @@ def start(kind: str, request: dict[str, Any] | None = None) -> None:
     if kind in _STORED:
         setattr(owner, _STORED[kind], json.dumps(request))
     if request:
-        request = {"do": kind, "blender": backend.renderer(), **request}
+        # Ours come last, since a stored request is from the .blend, which may be anyone's.
+        request = request | {"do": kind, "blender": backend.renderer()}
         request |= {"pictures": channel.folder} if kind in ("learn", "pack") else {}
     JOBS[kind] = Job(channel, request, owner.id_data.name, request["out"] if request else "")
     session.redraw()

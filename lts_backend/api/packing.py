@@ -8,10 +8,11 @@ from typing import Any
 
 from .. import yamlfile
 from ..datasets.dataset import Dataset
+from ..datasets.images import is_image
 from ..datasets.listing import visible_files
 from ..datasets.reading import read_dataset
 from ..errors import DatasetError, OutputError
-from ..files import MANIFEST, atomic, claim, digest_of, write_text
+from ..files import atomic, claim, digest_of, write_text
 from ..grammar.model_files import measure_with
 from ..grammar.reader import load_grammar
 from ..grammar.schema import Grammar
@@ -21,6 +22,7 @@ from ..progress import Progress, silent
 from ..stage.models.files import PACKED
 from .arguments import grammar_digest
 
+_LABEL_SUFFIXES = (".txt", ".json", ".xml", ".csv", ".yaml", ".yml", ".names", ".labels")
 Copies = dict[Path, Path]  # from each file of the pack to its original
 
 
@@ -88,7 +90,7 @@ def _photos(real: Dataset, folder: Path, copies: Copies) -> str:
     source = real.folder.resolve()
     if folder.is_relative_to(source):
         raise OutputError(f"{folder} is inside the photos' folder. Name another.")
-    files = [*visible_files(source), *[source / MANIFEST] * (source / MANIFEST).is_file()]
+    files = [each for each in visible_files(source) if is_image(each) or each.suffix.lower() in _LABEL_SUFFIXES]
     copies |= {folder / "photos" / each.relative_to(source.parent): each for each in [*files, *real.beside]}
     return f"photos/{source.name}"
 

@@ -53,7 +53,7 @@ class Placer:
         self._nodes = graph.nodes
         self._rng = Random(f"place {graph.seed} {graph.index}")
         self._space, self._eye = Space(2 * len(graph.nodes)), np.full(3, np.inf)
-        self.scenery = _scenery(graph.nodes)
+        self._scenery = _scenery(graph.nodes)
 
     def place_all(self) -> dict[int | None, Frame | None]:
         frames: dict[int | None, Frame | None] = {None: Frame(np.eye(4))}
@@ -113,10 +113,10 @@ class Placer:
         return None
 
     def _place_on_set(self, node: Node, figure: Figure | None) -> Frame | None:
-        if self.scenery is None:
+        if self._scenery is None:
             raise SamplingError(f"'{node.entry}' rests on a surface of the set, but the scene has no set")
         for attributes in self._attempts(node):
-            pose = poses.on_set(attributes, self.scenery, figure, self._eye)
+            pose = poses.on_set(attributes, self._scenery, figure, self._eye)
             if frame := self._settle(node, attributes, Frame(np.eye(4)), pose, figure):
                 return frame
         return None
@@ -178,7 +178,7 @@ class Placer:
             body, self._eye = [Prism(x, y, 1, 0, clearance, clearance, z - clearance, z + clearance)], matrix[:3, 3]
         else:
             body = figure.body(matrix) if node.solid and figure else []
-            if self.scenery and any(self.scenery.blocks(prism, self._eye) for prism in body):
+            if self._scenery and any(self._scenery.blocks(prism, self._eye) for prism in body):
                 return None
         if not self._space.occupy(body):
             return None

@@ -13,8 +13,9 @@ from ..grammar.place import Frame
 from ..grammar.poses import Figure
 from ..grammar.sampling import sample
 from ..grammar.schema import ON_PATH
-from ..grammar.sets import Scenery
+from ..grammar.sets import Scenery, scenery_of
 from ..stage.models.files import is_file
+from ..stage.models.scenery import SET
 from .adding import leave_out
 from .draft import Draft
 from .regions import parents
@@ -30,7 +31,8 @@ def fit(draft: Draft, place: list[Any], copies: list[dict[str, Any]], seed: int,
     chosen, grammar = Place(*place), draft.grammar
     if chosen.rule is None or chosen.parent is None or chosen.position is None:
         raise LtsError("Select a rule that has a parent.")
-    placer, found = parents(sample(grammar, seed, index), chosen.parent)
+    graph, names = sample(grammar, seed, index), [each["name"] for each in copies]
+    found = parents(graph, chosen.parent)[1]
     if not found:
         raise LtsError(f"This scene has no '{chosen.parent}'. Step to one that has.")
     (parent, frame), entry = found[0], grammar.rules[chosen.parent].children[chosen.position]
@@ -39,8 +41,8 @@ def fit(draft: Draft, place: list[Any], copies: list[dict[str, Any]], seed: int,
     feet = (np.array([[*each["foot"], 1] for each in copies]) @ np.linalg.inv(matrix).T)[:, :3]
     heights = np.array([each["height"] for each in copies]) / np.linalg.norm(matrix[:3, 2])
     yaws = np.array([each["yaw"] for each in copies]) - np.degrees(np.arctan2(matrix[1, 0], matrix[0, 0]))
-    if placer.scenery and "surface" in node.attributes:
-        values = _on_set(placer.scenery, feet, heights)
+    if "surface" in node.attributes and (given := next((n.attributes for n in graph.nodes if n.asset == SET), None)):
+        values = _on_set(scenery_of(given | {"without": [*given.get("without", ()), *names]}), feet, heights)
     elif frame.paths and ON_PATH.keys() & node.attributes.keys():
         values, headings = _on_path(frame, feet)
         yaws -= headings
@@ -53,12 +55,12 @@ def fit(draft: Draft, place: list[Any], copies: list[dict[str, Any]], seed: int,
         overridden = draft.at([*chosen.entry_keys, key]) is not None
         set_value(draft, [*(chosen.entry_keys if overridden else ["rules", chosen.rule]), key], value)
     set_value(draft, [*chosen.entry_keys, "count"], {"poisson": len(copies), "max": 2 * len(copies) + 1})
-    leave_out(draft, [each["name"] for each in copies])
+    leave_out(draft, names)
     return chosen
 
 
 def _on_set(scenery: Scenery, feet: np.ndarray, heights: np.ndarray) -> dict[str, Any]:
-    """On the object that most of them are on. Copies may be part of the set, so it looks from just under each."""
+    """On the object that most of them are on. A copy may be sunk into it a little."""
     beneath = [
         scenery.beneath(foot + np.array([0, 0, height / 20])) for foot, height in zip(feet, heights, strict=True)
     ]

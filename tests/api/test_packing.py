@@ -12,7 +12,8 @@ def test_a_pack_renders_the_same_with_the_originals_gone(command, tmp_path):
     work = tmp_path / "work"
     mask_folder(work / "export" / "train", classes=("sky", "floor", "void"))
     shutil.move(work / "export" / "train" / "classes.txt", work / "export")
-    (work / "export" / "private.txt").write_text("not needed")
+    for name in ("private.txt", "train/private.docx"):
+        (work / "export" / name).write_text("not needed")
     (work / "tex").mkdir()
     for name, colour in (("a.png", "lime"), ("é b.png", "blue")):
         Image.new("RGB", (4, 4), colour).save(work / "tex" / name)
@@ -31,6 +32,6 @@ def test_a_pack_renders_the_same_with_the_originals_gone(command, tmp_path):
     command("pack", work / "experiment.yaml", "--out", tmp_path / "packed")
     shutil.rmtree(work)
     server = shutil.move(tmp_path / "packed", tmp_path / "server")
-    assert command("check", server / "experiment.yaml")["photos"] == 6 and not list(server.rglob("private.txt"))
+    assert command("check", server / "experiment.yaml")["photos"] == 6 and not list(server.rglob("private.*"))
     lts.preview(server / "grammar.yaml", tmp_path / "after.png", count=2, size=(32, 32))
     assert (tmp_path / "after.png").read_bytes() == (tmp_path / "before.png").read_bytes()

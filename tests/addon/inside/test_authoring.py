@@ -159,6 +159,10 @@ def test_a_hand_built_set_keeps_its_look_and_takes_scattered_objects(artist, tmp
     assert len(cones) == 15
     for x, y, z in (each.matrix_world.translation for each in cones):
         assert z == pytest.approx(-1, abs=1e-4) and 1.15 < max(abs(x), abs(y)) < 2.75
+    bpy.ops.lts.preview()
+    only_select(cone)
+    bpy.ops.lts.fit_copies()
+    assert "surface: Plane\n    u: 0.8333\n    v: 0.1667\n" in artist.text
 
 
 def test_a_geometry_nodes_input_of_a_collection_is_randomised(artist):
