@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from math import dist
 from typing import Any
 
 import bpy
@@ -76,8 +77,8 @@ def show(nodes: list[dict[str, Any]], size: list[int], region: list[list[float]]
         _mark_region(_stage, region)
     scene.render.resolution_x, scene.render.resolution_y = size
     # A viewport's depth buffer is too coarse for the renderer's near plane: a road would sink into its ground.
-    distances = [np.linalg.norm(actor.matrix[:3, 3] - scene.camera.location) for actor in _stage.actors]
-    scene.camera.data.clip_start = max(np.median(distances or [0]) / 100, scene.camera.data.clip_start)
+    distances = [dist(actor.matrix[:3, 3], scene.camera.location) for actor in _stage.actors]
+    scene.camera.data.clip_start = max(float(np.median(distances or [0.0])) / 100, scene.camera.data.clip_start)
     for key, plain in zip(_LOOK, ("Standard", "None", 0, 1), strict=True):
         wanted = getattr(_stage.set.source.scene.view_settings, key) if _stage.set else plain
         if getattr(scene.view_settings, key) != wanted:

@@ -50,6 +50,11 @@ def until_settled(name: str) -> Iterator[float]:
         timed(name, lambda: waits.append(addon.tick()))
 
 
+def next_scene() -> None:
+    addon.session.project().index += 1
+    addon.session.settle()
+
+
 def measure(folder: Path) -> Iterator[float]:
     project, label = addon.session.project(), ["street"]
     bpy.app.timers.unregister(addon.tick)
@@ -61,7 +66,7 @@ def measure(folder: Path) -> Iterator[float]:
     timed("The first preview", addon.session.settle)
     for number in range(1, _REPEATS):
         yield 0.2
-        timed("A new preview", lambda: (setattr(project, "index", project.index + 1), addon.session.settle()))
+        timed("A new preview", next_scene)
         addon.session.edit(project, "set_value", keys=["rules", "camera", "z"], value=1 + number / 10)
         timed("An edit, to its preview", addon.session.settle)
     for project.index in range(_REPEATS, 2 * _REPEATS):
