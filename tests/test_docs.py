@@ -36,15 +36,16 @@ def test_the_tutorial_runs(command, tmp_path, monkeypatch, capsys):
     lts.generate(hidden, 12, "export", format="yolo", quality="draft", split="2/1/1", seed=9)
     for line in re.findall(r"^lts (.*)", page("tutorial.md"), re.MULTILINE):
         briefly = line.replace("10m", "100").replace("-n 500", "-n 4").replace("--out parts/preview", "-n 1 --out p")
-        result = command(*shlex.split(briefly))
+        result = command(*shlex.split(briefly.replace("evaluate", "evaluate --steps 1")))
     assert result["splits"] == {"train": 10, "val": 3, "test": 3} and result["classes"][0] == "black_screw"
     exec(example("tutorial.md", "python"), {})
     assert "_screw" in capsys.readouterr().out and len(list(Path("parts/detector/predictions").iterdir())) == 3
 
 
 def test_the_reference_has_every_asset_and_attribute():
+    tables = page("grammar.md").partition("## Built-in assets")[2]
     for asset, model in MODELS.items():
-        (row,) = re.findall(rf"^\|[^|]*`{asset.removeprefix('builtin:')}`.*", page("grammar.md"), re.MULTILINE)
+        (row,) = re.findall(rf"^\|[^|]*`{asset.removeprefix('builtin:')}`.*", tables, re.MULTILINE)
         assert [name for name in model.attributes if f"`{name}`" not in row] == []
         assert [name for name in model.materials if name not in row] == []
 

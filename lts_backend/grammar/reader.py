@@ -11,7 +11,7 @@ from ..stage.models.model import Attribute, File, Number, Word
 from ..stage.models.surfaces import built_in_inputs
 from ..yamlfile import Field
 from .model_files import survey
-from .schema import FORMAT, IN_AREA, MAX_CLASSES, MAX_NODES, MAX_SIDE, MIN_SIDE, ON_PATH, PLACEMENT, Grammar, Rule
+from .schema import FORMAT, IN_AREA, MAX_CLASSES, MAX_NODES, MAX_SIDE, MIN_SIDE, ON_PATH, PLACEMENT, SIZE, Grammar, Rule
 from .transformer import Transformer
 from .transformer_file import load_transformer
 from .value_reader import ValueReader
@@ -40,7 +40,7 @@ def read_grammar(root: Field, text: str) -> Grammar:
     start = top["start"].text(rules, "rule")
     if CAMERA not in _reachable_assets(rules, start):
         top["start"].fail(f"no rule under '{start}' has 'asset: {CAMERA}'")
-    width, height = (side.integer(MIN_SIDE, MAX_SIDE) for side in top["size"].items(2)) if "size" in top else (640, 480)
+    width, height = (side.integer(MIN_SIDE, MAX_SIDE) for side in top["size"].items(2)) if "size" in top else SIZE
     return Grammar(
         root.file,
         text,

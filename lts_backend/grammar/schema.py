@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .transformer import Transformer
 
 FORMAT = 1
+SIZE = 640, 480  # of a grammar that states none
 MAX_NODES = 10_000
 MAX_CLASSES = 254  # a mask is 8-bit, and 255 is unlabelled
 MIN_SIDE, MAX_SIDE = 4, 8192  # Blender renders nothing smaller

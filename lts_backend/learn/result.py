@@ -7,7 +7,7 @@ import numpy as np
 from ..grammar.distributions import Angle, Distribution
 from ..grammar.sampling import unplaced
 from ..grammar.schema import Grammar, Parameter, Policy
-from ..tasks.intervals import interval, resampled_scores, with_training_luck
+from ..tasks.intervals import gain_interval, interval, resampled_scores
 from .guard import PRIOR, Ruling
 from .target import Target
 
@@ -31,9 +31,7 @@ def scores(ruling: Ruling, target: Target) -> dict[str, Any]:
     gains = resampled["learned"] - resampled[PRIOR]
     gain = {
         "score": found["learned"]["score"] - found[PRIOR]["score"],
-        "interval": interval(
-            gains if ruling.repeats is None else with_training_luck(gains, ruling.repeats), target.groups
-        ),
+        "interval": gain_interval(gains, target.groups, ruling.repeats),
     }
     metric = target.trainer.task.metric_name if target.trainer else None
     outcome, sentence = verdict(found, gain, ruling.chosen.name == PRIOR, metric, bool(target.labels_alone))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..grammar.reader import settable_inputs
+from ..grammar.schema import SIZE
 from ..stage.models import SKY, model_of
 from ..stage.models.model import Attribute, Colour, File, Listed, Number
 from .attributes import assets_of, attribute_at, attributes_of, layers, options_for
@@ -39,7 +40,7 @@ class Form:
         return found
 
     def picture(self) -> list[int]:
-        return [self._slot(["size", axis], "whole", "XY"[axis], (640, 480)[axis]) for axis in (0, 1)]
+        return [self._slot(["size", axis], "whole", "XY"[axis], SIZE[axis]) for axis in (0, 1)]
 
     def rows(self, keys: Keys, title: str, name: str, depth: int = 0) -> list[dict[str, Any]]:
         """`name` is the attribute's, which tells its unit."""
@@ -114,25 +115,16 @@ class Form:
 
 
 def _title(key: Any) -> str:
-    return (
-        "Builds On"
-        if key == "one_of"
-        else str(key).replace(".", " ")
-        if "." in str(key)
-        else str(key).replace("_", " ").title()
-    )
+    if "." in str(key):  # an input, spelt as the artist spelt it
+        return str(key).replace(".", " ")
+    return "Builds On" if key == "one_of" else str(key).replace("_", " ").title()
 
 
 def _widget(name: str, attribute: Attribute | None) -> str:
     if isinstance(attribute, Number):
         unit = "length" if name in _LENGTHS else "angle" if name in _ANGLES else "number"
-        return (
-            "whole"
-            if attribute.whole
-            else "share"
-            if (attribute.low, attribute.high) == (0, 1) and unit == "number"
-            else unit
-        )
+        unit = "share" if unit == "number" and (attribute.low, attribute.high) == (0, 1) else unit
+        return "whole" if attribute.whole else unit
     named = {Colour: "colour", File: "file", Listed: "summary"}
     return "flag" if name == "solid" else named.get(type(attribute), "word")
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..api.starting.documents import inline
 from ..files import reference
+from ..grammar.schema import SIZE
 from ..stage.models.model import Attribute, Colour, File, Listed, Number, Word
 from .attributes import attribute_at, options_for
 from .draft import Draft, Keys
@@ -125,7 +126,8 @@ def _holder(draft: Draft, keys: Keys) -> Any:
     holder = draft.document
     for key in keys:
         if isinstance(holder, dict) and key not in holder:
-            holder[key] = tidy([1] * len(holder[kind_of(holder)]) if key == "weights" else {})
+            implied = [1] * len(holder[kind_of(holder)]) if key == "weights" else list(SIZE) if key == "size" else {}
+            holder[key] = tidy(implied)
         elif isinstance(holder[key], str):  # an entry of `children`
             holder[key] = tidy({"rule": holder[key]})
         holder = holder[key]

@@ -23,7 +23,11 @@ def interval(resampled: np.ndarray, groups: np.ndarray) -> list[float] | None:
     return np.percentile(resampled, [2.5, 97.5]).tolist() if len(np.unique(groups)) >= _FEWEST_GROUPS else None
 
 
-def with_training_luck(gains: np.ndarray, repeats: np.ndarray) -> np.ndarray:
-    """Resampled gains, spread further by how two arms' scores vary between trainings, which are its columns."""
+def gain_interval(gains: np.ndarray, groups: np.ndarray, repeats: np.ndarray | None) -> list[float] | None:
+    """Of resampled gains, widened by how two arms' scores vary between retrainings, which are columns of `repeats`."""
+    if repeats is None:
+        return interval(gains, groups)
     deviation, freedom = np.sqrt(repeats.var(axis=1, ddof=1).sum()), repeats.size - len(repeats)
-    return gains + deviation * np.random.default_rng(0).standard_t(freedom, len(gains))
+    ends = interval(gains + deviation * np.random.default_rng(0).standard_t(freedom, len(gains)), groups)
+    again = float(np.diff(repeats.mean(axis=1))[0])  # free of the luck that made one candidate the winner
+    return ends and [min(ends[0], again), max(ends[1], again)]

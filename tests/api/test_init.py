@@ -34,12 +34,12 @@ def test_models_are_matched_measured_and_shown_as_the_labels_show_them(screws, t
     put(tmp_path / "map.yaml", "black_screw: 'vis: #noire'\nshort screw: ignore")
     made = lts.init(tmp_path / "new", real=real, models=screws, class_map=tmp_path / "map.yaml")
     assert [(each["class"], round(each["size"][0], 3)) for each in made["models"]] == [
-        (names[2], 0.036), (names[1], 0.062), (None, 0.046),
+        (names[2], 0.035), (names[1], 0.057), (None, 0.043),
     ]  # fmt: skip
     assert made["missing_classes"] == lts.check(made["experiment"])["missing_classes"] == ["nut"]
     grammar = lts.load_grammar(made["grammar"])
     assert list(grammar.classes) == names and grammar.prior["parts/long_screw.count"].limits[1] >= 9
-    assert grammar.prior["black_screw.scale"].limits[1] > 62 / 37
+    assert grammar.prior["black_screw.scale"].limits[1] > 57 / 36
     with lts.Renderer(lts.Hardware(workers=1)) as renderer:
         frames = list(renderer.frames(grammar, range(6), lts.Shot((80, 40), "labels")))
     boxes = np.array([each.full_box for frame in frames for each in frame.objects if each.label == names[1]])

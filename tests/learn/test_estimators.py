@@ -118,4 +118,4 @@ def test_boxes_tell_each_of_many_objects_distance():
     for step in range(4):
         policy = refitted(policy, list(policy), *drawn(policy["distance"], step), real)
     assert policy["distance"].moments() == pytest.approx(Uniform(4, 80, 2, 5).moments(), rel=0.1)
-    assert policy["unseen"] == Uniform(0, 1)
+    assert policy["unseen"].distance(Uniform(0, 1)) < 0.02

@@ -8,7 +8,7 @@ from lts_backend.learn.budget import Budget
 from lts_backend.learn.guard import PRIOR, best, cross_fitted
 from lts_backend.learn.result import verdict
 from lts_backend.learn.target import held_out
-from lts_backend.tasks.intervals import interval, with_training_luck
+from lts_backend.tasks.intervals import gain_interval
 
 
 def mean(total):
@@ -30,8 +30,8 @@ def test_luck_in_training_seldom_passes_for_a_gain():
         for _ in range(300):
             repeats = rng.normal([[0], [truth]], 0.05, (2, 3))
             gains = rng.normal(rng.normal(truth, 0.05, 4).max() - rng.normal(0, 0.05), 0.01, 1000)  # the best of 4
-            claimed.append(interval(with_training_luck(gains, repeats), groups)[0] > 0)
-    assert np.mean(claims[0.0]) < 0.08 and np.mean(claims[0.4]) > 0.95
+            claimed.append(gain_interval(gains, groups, repeats)[0] > 0)
+    assert np.mean(claims[0.0]) < 0.08 and np.mean(claims[0.4]) > 0.95  # the photos' interval alone: 0.7
 
 
 def test_the_prior_wins_a_tie():

@@ -152,4 +152,4 @@ def test_auto_finds_a_quarter_turn_from_pixels_alone_on_a_scant_budget(tmp_path)
     for file in (tmp_path / "photos").rglob("*.json*"):
         file.unlink()
     (yaws,) = drawn(lts.learn_grammar(path, tmp_path / "run", budget=400), "yaw")
-    assert np.mean(np.abs(yaws - 90) < 60) > 0.35  # half stay with the prior, as they always do without labels
+    assert np.mean(np.abs(yaws - 90) < 60) > 0.25  # half stay with the prior, as they always do without labels

@@ -122,3 +122,8 @@ def test_a_rule_is_fitted_to_copies_and_its_region_shows_the_fit():
 )
 def test_a_file_that_is_no_grammar_names_its_line(text):
     assert "grammar.yaml:" in edited(text)["unreadable"]
+
+
+def test_a_size_that_the_file_only_implies_can_be_edited():
+    after = edited(TOY.replace("size: [56, 56]\n", ""), ("set_value", {"keys": ["size", 0], "value": 100}))
+    assert parse_grammar(after["draft"]).size == (100, 480)
