@@ -24,7 +24,7 @@ class Sidebar:
 def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
     """Labels do not wrap."""
     scale, column = context.preferences.system.ui_scale or 1, layout.column(align=True)
-    room = (context.region.width if context.region else 400) - (_MARGINS + 20 * (icon != "NONE")) * scale
+    room = (context.region.width if context.region else 400) - (_MARGINS + 30 * (icon != "NONE")) * scale
     blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
     lines = [""]
     for word in text.replace("/", "/\0").replace(" ", " \0").split("\0"):

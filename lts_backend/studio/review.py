@@ -151,4 +151,4 @@ def _summary(summary: dict[str, Any]) -> str:
     if "options" in summary:
         weight, option = max(zip(summary["weights"], summary["options"], strict=True))
         return f"{weight:.0%} {option}"
-    return f"{summary['mean']:.3g} ± {summary['deviation']:.2g}"
+    return f"{round(summary['mean'], 9) + 0:.3g} ± {summary['deviation']:.2g}"
