@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import count, pairwise, product
+from itertools import pairwise, product
 from math import degrees
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from mathutils import Matrix
 
 from .channel import BackendError
 from .stage.camera import camera_attributes
+from .stage.paths import unused
 
 _NOT_SHAPES = ("CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER")
 _MOST_POINTS = 200
@@ -21,12 +22,6 @@ _MOST_POINTS = 200
 def class_of(thing: Any) -> str:
     """Without the number that Blender gives a copy."""
     return re.sub(r"[^\w -]", "_", re.sub(r"\.\d{3,}$", "", thing.name)).strip() or "object"
-
-
-def unused(path: Path) -> Path:
-    """Files are never replaced: undo, a run or another grammar may still name the old one."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    return next(each for each in numbered if not each.exists()) if path.exists() else path
 
 
 def roots(things: Iterable[Any]) -> list[Any]:

@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from .. import backend, exporting, session, viewport
 from ..channel import BackendError
+from ..stage.paths import unused
 from .base import Action, Browsing
 
 _SOURCES = [
@@ -49,13 +50,13 @@ class Start(Action, bpy.types.Operator):
     def act(self, context: Any, project: Any) -> None:
         saved, chosen, given = Path(bpy.data.filepath), exporting.roots(context.selected_objects), dict[str, Any]()
         usual = saved.with_name(f"{saved.stem}-grammar") if bpy.data.filepath else Path.home() / "lts" / "grammar"
-        folder = Path(bpy.path.abspath(project.folder)).resolve() if project.folder else exporting.unused(usual)
+        folder = Path(bpy.path.abspath(project.folder)).resolve() if project.folder else unused(usual)
         if (folder / "grammar.yaml").exists():
             raise BackendError(f"{folder} already has a grammar. Open it, or name another folder.")
         if self.source == "selection":
             if not chosen:
                 raise BackendError("Select the objects to make a dataset of.")
-            models = exporting.unused(folder / "models")
+            models = unused(folder / "models")
             for thing in chosen:
                 name = exporting.class_of(thing)
                 exporting.write_model([thing], models / name / f"{name}.blend", context.scene, thing)
@@ -115,7 +116,7 @@ class SaveAs(Browsing, bpy.types.Operator):
     filter_glob: StringProperty(default="*.yaml;*.yml", options={"HIDDEN"})
 
     def invoke(self, context: Any, event: Any) -> set[str]:
-        self.filepath = str(exporting.unused(Path(session.project().file)))
+        self.filepath = str(unused(Path(session.project().file)))
         return Browsing.invoke(self, context, event)
 
     def act(self, context: Any, project: Any) -> None:

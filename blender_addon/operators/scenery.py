@@ -24,6 +24,14 @@ class OnSelection(Action):
         return things
 
 
+def _add_models(context: Any, project: Any, name: str, models: list[tuple[list[Any], Any]]) -> None:
+    """Each model is its objects, and the one whose heading is taken for ahead, if any."""
+    path = folder_of(project) / "models" / f"{name}.blend"
+    files = [exporting.write_model(things, path, context.scene, upright) for things, upright in models]
+    names = [each.name for things, _ in models for each in things]
+    edit_now(project, "add_models", name=name, parent=parent_for_new(project), files=files, objects=names)
+
+
 class RuleFromObjects(OnSelection, bpy.types.Operator):
     bl_idname, bl_label = "lts.rule_from_objects", "Selected Objects"
     bl_description = "Add a rule that chooses among the selected objects, beneath the selected rule"
@@ -31,10 +39,7 @@ class RuleFromObjects(OnSelection, bpy.types.Operator):
     def act(self, context: Any, project: Any) -> None:
         things = self.chosen(context)
         name = exporting.class_of(context.active_object if context.active_object in things else things[0])
-        path = folder_of(project) / "models" / f"{name}.blend"
-        files = [exporting.write_model([each], path, context.scene, each) for each in things]
-        names = [each.name for each in things]
-        edit_now(project, "add_models", name=name, parent=parent_for_new(project), files=files, objects=names)
+        _add_models(context, project, name, [([each], each) for each in things])
 
 
 class RuleFromCollection(Action, bpy.types.Operator):
@@ -45,9 +50,7 @@ class RuleFromCollection(Action, bpy.types.Operator):
         things, name = exporting.roots(context.collection.all_objects), exporting.class_of(context.collection)
         if not things or context.collection == context.scene.collection or viewport.is_open():
             raise BackendError("Make a collection of your own active in the Outliner.")
-        files = [exporting.write_model(things, folder_of(project) / "models" / f"{name}.blend", context.scene)]
-        names = [each.name for each in things]
-        edit_now(project, "add_models", name=name, parent=parent_for_new(project), files=files, objects=names)
+        _add_models(context, project, name, [(things, None)])
 
 
 class PathFromCurve(OnSelection, bpy.types.Operator):

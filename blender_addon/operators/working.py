@@ -6,8 +6,9 @@ from typing import Any
 import bpy
 from bpy.props import StringProperty
 
-from .. import backend, exporting, jobs, session
+from .. import backend, jobs, session
 from ..channel import BackendError
+from ..stage.paths import unused
 from .base import Action, Browsing, folder_of
 from .files import adopt, refuse_to_lose_edits
 
@@ -42,7 +43,7 @@ class Learn(Starting, bpy.types.Operator):
     def request(self, project: Any) -> dict[str, Any]:
         if not project.photos:
             raise BackendError("Choose a folder of photos first.")
-        out, budget = str(exporting.unused(folder_of(project) / "runs" / "run")), f"{round(60 * project.minutes)}s"
+        out, budget = str(unused(folder_of(project) / "runs" / "run")), f"{round(60 * project.minutes)}s"
         return {"out": out, "real": _real(project), "method": project.method, "budget": budget, "seed": project.seed}
 
 
@@ -51,7 +52,7 @@ class Generate(Starting, bpy.types.Operator):
     bl_description = "Render a labelled dataset from the grammar as you have it"
 
     def request(self, project: Any) -> dict[str, Any]:
-        out = Path(bpy.path.abspath(project.out)) if project.out else exporting.unused(folder_of(project) / "dataset")
+        out = Path(bpy.path.abspath(project.out)) if project.out else unused(folder_of(project) / "dataset")
         return {
             **{key: getattr(project, key) for key in ("count", "format", "quality", "seed")},
             "out": str(out.resolve()),
@@ -73,7 +74,7 @@ class Pack(Starting, bpy.types.Operator):
     bl_description = "Copy the grammar, its models and textures, and the photos, into one folder beside it"
 
     def request(self, project: Any) -> dict[str, Any]:
-        return {"out": str(exporting.unused(folder_of(project) / "packed")), "real": _real(project)}
+        return {"out": str(unused(folder_of(project) / "packed")), "real": _real(project)}
 
 
 class OnJob(Action):

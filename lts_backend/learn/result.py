@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..grammar.distributions import Angle, Distribution
+from ..grammar.distributions.angle import wrapped
 from ..grammar.sampling import unplaced
 from ..grammar.schema import Grammar, Parameter, Policy
 from ..tasks.intervals import gain_interval, interval, resampled_scores
@@ -141,7 +142,7 @@ def _plot(prior: Distribution, learned: Distribution, transformed: np.ndarray | 
     """Probabilities in equal steps between the limits. What a transformer makes is counted, and not fitted."""
     masses = {"prior": prior.tabulate(_PLOT_CELLS)[1], "learned": learned.tabulate(_PLOT_CELLS)[1]}
     if transformed is not None:
-        values = (transformed + 180) % 360 - 180 if isinstance(prior, Angle) else transformed
+        values = wrapped(transformed) if isinstance(prior, Angle) else transformed
         masses["learned"] = np.histogram(values, len(masses["prior"]), prior.limits)[0] / len(values)
     return {arm: mass.round(4).tolist() for arm, mass in masses.items()}
 

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.metrics.pairwise import euclidean_distances
 
 from ..grammar.distributions import Angle, Distribution
+from ..grammar.distributions.angle import wrapped
 from ..grammar.schema import Policy
 from .evidence import Draws, effective_size, trust
 from .observations import Observations
@@ -47,8 +48,8 @@ def vote(batch: Batch, photos: Observations, priors: Policy, located: bool) -> P
 def _divided(multiplied: Distribution, folds: int, prior: Distribution) -> Angle:
     """Of the headings that it stands for, the one nearest the prior's."""
     (mean, spread), own = multiplied.moments(), prior.moments()[0]
-    turn = ((mean - folds * own + 180) % 360 - 180) / folds
-    return Angle((own + turn + 180) % 360 - 180, spread / folds)
+    turn = wrapped(mean - folds * own) / folds
+    return Angle(wrapped(own + turn), spread / folds)
 
 
 def _fitted(drawn_from: Policy, draws: dict[str, Draws], bases: list[Basis]) -> dict[str, Distribution]:

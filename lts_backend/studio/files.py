@@ -1,7 +1,6 @@
 """Keeps a draft and its file apart until the artist saves, and never loses either."""
 
 import hashlib
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from ..errors import OutputError
 from ..files import write_text
 from ..grammar.reader import parse_grammar
 from ..grammar.writer import save_grammar
+from ..stage.paths import unused
 
 _written: set[str] = set()  # an undo can take a draft back to before a save, which is then no stranger's change
 
@@ -48,8 +48,3 @@ def save(file: str, draft: str, base: str, overwrite: bool = False, to: str | No
         write_text(path, draft)
         _written.add(digest(draft))
     return {"file": file, "kept": kept and str(kept)}
-
-
-def unused(path: Path) -> Path:
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    return next(each for each in numbered if not each.exists()) if path.exists() else path

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import LtsError
 from ..grammar.distributions import Angle
+from ..grammar.distributions.angle import wrapped
 from ..grammar.draw import Drawer
 from ..grammar.place import Frame
 from ..grammar.poses import Figure
@@ -96,4 +97,4 @@ def _spread(values: np.ndarray, low: float = -np.inf, high: float = np.inf) -> A
 
 def _heading(yaws: np.ndarray) -> Any:
     mean, spread = Angle(0, 360).fit(yaws).moments()
-    return round(float((yaws[0] + 180) % 360 - 180), 3) if np.ptp(yaws) < _SAME else {"angle": [mean, spread]}
+    return round(wrapped(float(yaws[0])), 3) if np.ptp(yaws) < _SAME else {"angle": [mean, spread]}

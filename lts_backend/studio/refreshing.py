@@ -20,7 +20,7 @@ _EDITS: dict[str, Any] = {
         *(values.set_value, values.remove, values.add_option, values.add_value, values.convert),
         *(rules.add_rule, rules.duplicate, rules.rename, rules.reparent, rules.delete),
         *(adding.add_models, adding.add_built_in, adding.add_curve, adding.label_parts, adding.scatter_on),
-        *(adding.replace_set, fitting.fit, review.accept, review.revert, review.lock),
+        *(adding.replace_set, fitting.fit, review.accept, review.revert),
     )
 }
 _BUILT_IN = [name for name, model in MODELS.items() if None not in model.completed({}).values()]

@@ -1,20 +1,19 @@
 """A run beside a draft. It reads none of the models or photos that the run names, which may be on a server."""
 
-import json
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import yamlfile
 from ..errors import FileError, LtsError
-from ..files import atomic, digest_of
+from ..files import atomic, digest_of, read_json
 from ..grammar.distributions import Distribution
 from ..grammar.schema import Grammar
 from ..grammar.transformer_file import load_transformer
-from ..report.thumbnails import curve_picture, distribution_picture
+from ..report.thumbnails import distribution_picture
 from .draft import Draft
 from .form import Form
-from .values import set_value, tidy
+from .values import tidy
 
 _FORMAT = 1
 
@@ -48,7 +47,7 @@ def opened(folder: str) -> Run:
 @lru_cache(maxsize=2)
 def _read(path: Path, modified: int) -> Run:
     try:
-        result = json.loads(path.read_bytes())
+        result = read_json(path)
         newer = result["format"] > _FORMAT
         complete = newer or all(row["plot"] for row in result["parameters"])
     except (ValueError, LookupError, TypeError):
@@ -70,10 +69,10 @@ def describe(run: str, pictures: str) -> dict[str, Any]:
         rows.append({key: row[key] for key in ("name", "change")} | {"picture": f"{pictures}/{number}.png"})
         rows[-1] |= {arm: _summary(row[arm]) for arm in ("prior", "learned")}
         rows[-1]["transformed"] = row["name"] in result["transformed"]
-    curve_picture(result["curve"], result["measure"]).save(f"{pictures}/curve.png")
     return {
-        **{key: result[key] for key in ("outcome", "verdict", "metric", "scores", "missing_classes", "transformed")},
-        **{"parameters": rows, "curve": f"{pictures}/curve.png", "learned": learned.file},
+        **{key: result[key] for key in ("verdict", "scores", "transformed")},
+        "parameters": rows,
+        "learned": learned.file,
         "report": str(learned.folder / "report.html"),
     }
 
@@ -131,10 +130,6 @@ def revert(draft: Draft, name: str | None = None) -> None:
             draft.at(parameter.keys).pop("learned", None)
     if name is None:
         _set_top(draft, {"prior_share": None, "transformer": None})
-
-
-def lock(draft: Draft, name: str, locked: bool) -> None:
-    set_value(draft, [*draft.grammar.parameters[name].keys, "learn"], not locked)
 
 
 def _set_top(draft: Draft, values: dict[str, Any]) -> None:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from math import atan2, cos, degrees, hypot, log, radians, sin, sqrt
 from random import Random
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from ...yamlfile import Field
 from .base import Distribution
 
+_Degrees = TypeVar("_Degrees", float, np.ndarray)
 _WIDEST = 1e4  # degrees; as good as even all round
 
 
@@ -23,7 +24,7 @@ class Angle(Distribution):
     @classmethod
     def read(cls, fields: dict[str, Field]) -> Self:
         mean, spread = fields["angle"].items(2)
-        return cls(_wrapped(mean.number()), spread.number(0.01, _WIDEST))
+        return cls(wrapped(mean.number()), spread.number(0.01, _WIDEST))
 
     def reshaped(self, fields: dict[str, Field]) -> Self:
         return self.read(fields)
@@ -36,7 +37,7 @@ class Angle(Distribution):
         return -180.0, 180.0
 
     def sample(self, rng: Random) -> float:
-        return _wrapped(degrees(rng.vonmisesvariate(radians(self.mean), self._concentration)))
+        return wrapped(degrees(rng.vonmisesvariate(radians(self.mean), self._concentration)))
 
     def log_prob(self, draws: np.ndarray) -> np.ndarray:
         from scipy.special import i0e
@@ -71,5 +72,5 @@ class Angle(Distribution):
         return radians(self.spread) ** -2
 
 
-def _wrapped(angle: float) -> float:
+def wrapped(angle: _Degrees) -> _Degrees:
     return (angle + 180) % 360 - 180
