@@ -37,6 +37,7 @@ _KINDS: dict[str, Attribute] = {
 
 class Survey(NamedTuple):
     hull: np.ndarray  # (N, 3), standing on the origin, in metres if the format has units
+    bounds: tuple[np.ndarray, np.ndarray]  # its lowest and highest corners
     materials: dict[str, Attribute]  # what `set` reaches
     nodes: dict[str, Attribute]  # likewise, of Geometry Nodes, which change the mesh
     files: list[str]  # itself, and all that it reads
@@ -45,7 +46,7 @@ class Survey(NamedTuple):
 
     @property
     def size(self) -> np.ndarray:
-        return np.ptp(self.hull, axis=0)
+        return self.bounds[1] - self.bounds[0]
 
 
 class SetSurvey(NamedTuple):
@@ -121,9 +122,10 @@ def survey(asset: str, up: str = "auto", inputs: tuple[tuple[str, Any], ...] = (
     """Only the artist's own Geometry Nodes inputs are kept on disk: others hardly ever come again."""
     found = _SURVEYOR.describe(asset, up, dict(inputs)) if inputs else _kept(asset, up)
     own, nodes = ({name: _input(*each) for name, each in found[key].items()} for key in ("materials", "nodes"))
-    files = [file_and_part(asset)[0], *found["files"]]
+    files, hull = [file_and_part(asset)[0], *found["files"]], np.array(found["vertices"])
     return Survey(
-        np.array(found["vertices"]),
+        hull,
+        (hull.min(axis=0), hull.max(axis=0)),
         own | built_in_inputs(found["built_in"]),
         nodes,
         files,

@@ -28,7 +28,7 @@ class NoRoomError(SamplingError):
         self.entry = node.entry
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Frame:
     """What a placed node offers to its children."""
 
@@ -84,9 +84,9 @@ class Placer:
         return sorted(self._nodes, key=lambda node: node.id not in lineage)
 
     def _place(self, node: Node, parent: Frame) -> Frame | None:
-        if node.asset and model_of(node.asset).scenery:
+        if (model := model_of(node.asset) if node.asset else None) and model.scenery:
             return Frame(np.eye(4))
-        follows = bool(node.asset and model_of(node.asset).follows_path)
+        follows = bool(model and model.follows_path)
         if follows or node.attributes.get("place") == "path" or not ON_PATH.keys().isdisjoint(node.attributes):
             frame = self._place_on_path(node, parent, follows)
         else:
@@ -124,8 +124,9 @@ class Placer:
     def _place_on_path(self, node: Node, parent: Frame, follows: bool) -> Frame | None:
         if parent.paths is None:
             raise SamplingError(f"'{node.entry}' is placed along a path, but its parent has none")
-        if stray := IN_AREA.keys() & node.attributes.keys():
-            raise SamplingError(f"'{node.entry}' is placed along a path, which does not go with '{min(stray)}'")
+        if not IN_AREA.keys().isdisjoint(node.attributes):
+            stray = min(IN_AREA.keys() & node.attributes.keys())
+            raise SamplingError(f"'{node.entry}' is placed along a path, which does not go with '{stray}'")
         path = parent.paths.get(node.attributes.get("path", "main"))
         if path is None:
             return None

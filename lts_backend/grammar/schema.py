@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..stage.models.model import Attribute, Number, Text, Word
 from .distributions import Distribution
-from .values import Value
+from .values import Value, outcomes
 
 if TYPE_CHECKING:
     from .transformer import Transformer
@@ -67,6 +68,25 @@ class Rule:
     attributes: Mapping[str, Value] = field(default_factory=dict)
     materials: Mapping[str, Value] = field(default_factory=dict)
     children: tuple["Rule", ...] = ()
+    _merged: dict[str, "Rule"] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    @cached_property
+    def fewest(self) -> int:
+        return min(outcomes(self.count)) if self.count else 1
+
+    def over(self, beneath: "Rule") -> "Rule":
+        """The rule that it names, with its own values in place of that one's."""
+        if beneath.name not in self._merged:
+            self._merged[beneath.name] = replace(
+                beneath,
+                asset=self.asset or beneath.asset,
+                label=self.label or beneath.label,
+                solid=beneath.solid if self.solid is None else self.solid,
+                attributes={**beneath.attributes, **self.attributes},
+                materials={**beneath.materials, **self.materials},
+                children=self.children + beneath.children,
+            )
+        return self._merged[beneath.name]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Collision bodies: upright boxes that enclose a mesh."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
 from math import hypot
 from typing import NamedTuple
 
@@ -38,45 +38,63 @@ class Prism(NamedTuple):
         return all(abs(apart_x * x + apart_y * y) < self.reach(x, y) + other.reach(x, y) - _TOUCH for x, y in axes)
 
 
+class Box(NamedTuple):
+    """Along a mesh's own axes. Plain numbers, since numpy costs more than it saves on three."""
+
+    centre: Sequence[float]
+    half: Sequence[float]
+
+    @classmethod
+    def between(cls, low: np.ndarray, high: np.ndarray) -> "Box":
+        return cls(((low + high) / 2).tolist(), ((high - low) / 2).tolist())
+
+    def stretched(self, scale: Sequence[float]) -> "Box":
+        (x, y, z), (width, length, height), (sx, sy, sz) = *self, scale
+        return Box((x * sx, y * sy, z * sz), (width * sx, length * sy, height * sz))
+
+    def span(self, a: float, b: float, c: float, shift: float = 0) -> tuple[float, float]:
+        """The middle of `ax + by + cz + shift` over the box, and half its range."""
+        (x, y, z), (width, length, height) = self
+        return a * x + b * y + c * z + shift, abs(a) * width + abs(b) * length + abs(c) * height
+
+
 class Extent(NamedTuple):
     """A mesh's measurements, in its own frame."""
 
-    corners: np.ndarray  # (8, 3) of its bounds: the lowest first and the highest last
-    parts: tuple[np.ndarray, ...]  # corners of the boxes that together enclose it
+    bounds: Box
+    parts: Sequence[Box]  # together they enclose it
     vertices: np.ndarray
 
 
 def measure(key: MeshKey) -> Extent:
     if not is_file(key.asset):
         return _measure_built_in(key)
-    whole = _corners(hull := survey(key.asset, *(value for _, value in key.shape)).hull)
-    return Extent(whole, (whole,), hull)
+    found = survey(key.asset, *(value for _, value in key.shape))
+    return Extent(whole := Box.between(*found.bounds), (whole,), found.hull)
 
 
 @lru_cache(maxsize=1024)
 def _measure_built_in(key: MeshKey) -> Extent:
     mesh, waist = build_mesh(key), MODELS[key.asset].waist
     vertices = mesh.vertices.astype(float)
-    whole = _corners(vertices)
+    low, high = vertices.min(axis=0), vertices.max(axis=0)
+    whole = Box.between(low, high)
     if not waist:
         return Extent(whole, (whole,), vertices)
     triangles = vertices[mesh.triangles]
-    lower = _corners(triangles[triangles[..., 2].min(axis=1) < waist].reshape(-1, 3))
-    upper = whole.copy()
-    lower[1::2, 2] = upper[::2, 2] = waist
-    return Extent(whole, (lower, upper), vertices)
+    below = triangles[triangles[..., 2].min(axis=1) < waist].reshape(-1, 3)
+    lower = Box.between(below.min(axis=0), np.append(below.max(axis=0)[:2], waist))
+    return Extent(whole, (lower, Box.between(np.append(low[:2], waist), high)), vertices)
 
 
-def enclose(points: np.ndarray, matrix: np.ndarray) -> Prism:
-    """The prism round points that `matrix` carries into the world, aligned with the model where it is upright."""
-    x, y = matrix[:2, 0].tolist()
-    cos, sin = (x / length, y / length) if (length := hypot(x, y)) > 1e-9 else (1.0, 0.0)
-    aligned = np.array([(cos, sin, 0), (-sin, cos, 0), (0, 0, 1)]) @ matrix[:3]
-    (u0, u1), (v0, v1), (bottom, top) = (
-        (min(axis), max(axis)) for axis in (aligned[:, :3] @ points.T + aligned[:, 3:]).tolist()
-    )
-    u, v = (u0 + u1) / 2, (v0 + v1) / 2
-    return Prism(u * cos - v * sin, u * sin + v * cos, cos, sin, (u1 - u0) / 2, (v1 - v0) / 2, bottom, top)
+def enclose(box: Box, matrix: list[list[float]]) -> Prism:
+    """The prism round a box that `matrix` carries into the world, aligned with the model where it is upright."""
+    (a, b, c, x), (d, e, f, y), upwards, _ = matrix
+    cos, sin = (a / length, d / length) if (length := hypot(a, d)) > 1e-9 else (1.0, 0.0)
+    u, half_width = box.span(cos * a + sin * d, cos * b + sin * e, cos * c + sin * f)
+    v, half_length = box.span(cos * d - sin * a, cos * e - sin * b, cos * f - sin * c)
+    z, reach = box.span(*upwards)
+    return Prism(x + u * cos - v * sin, y + u * sin + v * cos, cos, sin, half_width, half_length, z - reach, z + reach)
 
 
 class Space:
@@ -100,7 +118,3 @@ class Space:
             self._radii[index] = hypot(prism.half_width, prism.half_length)
         self._prisms += body
         return True
-
-
-def _corners(points: np.ndarray) -> np.ndarray:
-    return np.array(list(product(*zip(points.min(axis=0), points.max(axis=0), strict=True))))

@@ -116,7 +116,7 @@ def kind_of(node: Node) -> str:
 
 def _size(node: Node) -> np.ndarray | float:
     figure = Figure.of(node)
-    return np.log1p(np.ptp(figure.extent.corners, axis=0) * node.attributes.get("scale", 1)) / 3 if figure else 0.0
+    return np.log1p(figure.size * node.attributes.get("scale", 1)) / 3 if figure else 0.0
 
 
 def _scaled(value: float, prior: Distribution) -> float:

@@ -50,7 +50,7 @@ def fit(draft: Draft, place: list[Any], copies: list[dict[str, Any]], seed: int,
     else:
         values = dict(zip("xyz", map(_spread, feet.T), strict=True))
     values["yaw"] = _heading(yaws + 180 * is_file(node.asset or ""))  # a file's model is turned to face ahead
-    if (figure := Figure.of(node)) and (own := np.ptp(figure.extent.corners[:, 2])) and "pose" not in node.attributes:
+    if (figure := Figure.of(node)) and (own := figure.size[2]) and "pose" not in node.attributes:
         values["scale"] = _spread(heights / own, heights.min() / own / 2)
     for key, value in values.items():
         overridden = draft.at([*chosen.entry_keys, key]) is not None

@@ -65,7 +65,7 @@ def test_units_size_and_up_axis(models, render):
     for stated, size in (({"units": "cm"}, [0.04, 0.04, 0.1]), ({"size": 2, "up": "y"}, [0.8, 2, 0.8])):
         thing = model(models / "pin.stl", y=max(size) * 2, **stated)
         assert render(thing).objects[0].box_3d.size == pytest.approx(size, rel=1e-3)
-        assert np.ptp(Figure.of(lts.sample(grammar_of(thing)).nodes[-1]).extent.corners, axis=0) == pytest.approx(size)
+        assert Figure.of(lts.sample(grammar_of(thing)).nodes[-1]).size == pytest.approx(size)
 
 
 def test_a_bare_10_mm_mesh_is_smooth_with_sharp_ends_and_takes_a_colour(models, render):

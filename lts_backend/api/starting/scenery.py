@@ -86,7 +86,7 @@ def add_models(
         if not (asset := grammar.rules[name].asset):
             continue
         figures = (figure for node in nodes if node.rule == name and (figure := Figure.of(node)))
-        usual = float(np.median([np.ptp(figure.extent.corners, axis=0).max() for figure in figures]))
+        usual = float(np.median([figure.size.max() for figure in figures]))
         rule, built_in = document["rules"][name], outcomes(asset)
         if any(not 1 / _TRUE_TO_SIZE < each.size.max() / usual < _TRUE_TO_SIZE or each.units == "mm" for each in own):
             rule["size"] = inline(usual)

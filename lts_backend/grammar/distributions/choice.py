@@ -1,6 +1,9 @@
 """`{choice: [a, b], weights: [3, 1]}`: the index of one option. It also picks the part of a mixture."""
 
+from bisect import bisect
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
 from random import Random
 from typing import Any, Self
 
@@ -43,7 +46,11 @@ class Choice(Distribution):
         return 0, len(self.weights) - 1
 
     def sample(self, rng: Random) -> float:
-        return rng.choices(range(len(self.weights)), self.weights)[0]
+        return bisect(self._cumulative, rng.random() * self._cumulative[-1], hi=len(self.weights) - 1)
+
+    @cached_property
+    def _cumulative(self) -> list[float]:
+        return list(accumulate(self.weights))
 
     def log_prob(self, draws: np.ndarray) -> np.ndarray:
         with np.errstate(divide="ignore"):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from . import buildings, furniture, people, pictures, plants, primitives, roads, scenery, settings, vehicles
 from .files import FILE, NODE_INPUTS, is_file
 from .mesh import Builder, Mesh
-from .model import Model, Number, Shape
+from .model import Model, Shape
 from .path import Path
 
 MODELS: dict[str, Model] = {
@@ -28,7 +28,7 @@ class MeshKey(NamedTuple):
 
 
 def model_of(asset: str) -> Model:
-    return FILE if is_file(asset) else MODELS[asset]
+    return MODELS.get(asset, FILE)
 
 
 def shape_of(asset: str, attributes: Mapping[str, Any]) -> Shape:
@@ -46,11 +46,10 @@ def mesh_key(asset: str, variant: int, attributes: Mapping[str, Any]) -> tuple[M
         inputs = _frozen(sorted(attributes.get(NODE_INPUTS, {}).items()))
         return MeshKey(asset, 0, (("up", attributes.get("up", "auto")), (NODE_INPUTS, inputs))), [1.0, 1.0, 1.0]
     shape, stretch = vars(shape_of(asset, attributes)), [1.0, 1.0, 1.0]
-    for name, attribute in MODELS[asset].attributes.items():
-        if isinstance(attribute, Number):
-            exact, shape[name] = shape[name], attribute.built_at(shape[name])
-            for axis in attribute.stretch:
-                stretch["xyz".index(axis)] *= exact / shape[name]
+    for name, attribute in MODELS[asset].rounded:
+        exact, shape[name] = shape[name], attribute.built_at(shape[name])
+        for axis in attribute.stretch:
+            stretch["xyz".index(axis)] *= exact / shape[name]
     return MeshKey(asset, variant, tuple(shape.items())), stretch
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf
 from random import Random
 from types import SimpleNamespace
@@ -91,8 +92,22 @@ class Model:
     def has_mesh(self) -> bool:
         return self.imported or self.build is not None
 
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return {name: attribute.default for name, attribute in self.attributes.items()}
+
+    @cached_property
+    def required(self) -> list[str]:
+        return [name for name, default in self.defaults.items() if default is None]
+
+    @cached_property
+    def rounded(self) -> list[tuple[str, Number]]:
+        """The attributes whose exact value the mesh is not built at."""
+        numbers = ((name, each) for name, each in self.attributes.items() if isinstance(each, Number))
+        return [(name, each) for name, each in numbers if each.step or each.stretch]
+
     def completed(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        return {name: values.get(name, attribute.default) for name, attribute in self.attributes.items()}
+        return {name: values.get(name, default) for name, default in self.defaults.items()}
 
 
 def size(default: float, axes: str, step: float = 0) -> Number:
