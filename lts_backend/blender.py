@@ -13,7 +13,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .errors import BlenderError
+import psutil
+
+from . import machine
+from .errors import BlenderError, SetupError
 
 _BOOT = Path(__file__).parent / "stage" / "boot.py"
 _MARKER = b"lts:"
@@ -35,11 +38,19 @@ class Blender:
             self._process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=environment
             )
-        if cores and hasattr(os, "sched_setaffinity"):
-            # Blender starts a thread for each core it may use, and idle ones spin, which starves other workers.
-            with suppress(OSError):
-                os.sched_setaffinity(self._process.pid, cores)
+        # Blender starts a thread for each core it may use, and idle ones spin, which starves other workers.
+        self._confine(cores)
         self.send(settings)
+
+    def release_cores(self) -> None:
+        """Once it has counted its cores, let its threads run on any."""
+        self._confine(machine.allowed_cores())
+
+    def _confine(self, cores: Sequence[int]) -> None:
+        if cores and hasattr(os, "sched_setaffinity"):
+            with suppress(OSError, psutil.Error):
+                for thread in psutil.Process(self._process.pid).threads():
+                    os.sched_setaffinity(thread.id, cores)
 
     def kill(self) -> None:
         self._process.kill()
@@ -65,22 +76,30 @@ class Blender:
         line = next((line for line in self._process.stdout if line.startswith(_MARKER)), None)
         watchdog.cancel()
         if line is None:
-            raise BlenderError(explain_exit(self._log.read_text(errors="replace"), self._process.wait()))
+            raise explain_exit(self._log.read_text(errors="replace"), self._process.wait())
         reply = json.loads(line[len(_MARKER) :])
         if "error" in reply:
             raise BlenderError(reply["error"])
         return reply
 
 
-def explain_exit(log: str, status: int) -> str:
-    if library := re.search(r"(lib[\w+-]+\.so[\d.]*): cannot open shared object", log):
-        return (
+def explain_exit(log: str, status: int) -> BlenderError:
+    last_words = "\n".join(log.splitlines()[-12:])
+    if re.search(r"libEGL.*cannot open|EGL context|(initialize|create) (a )?GPU", last_words):
+        return SetupError(
+            "Eevee needs an OpenGL driver with EGL, and Blender found none. Use --engine cycles, or install the "
+            "card's driver. With no card, on Debian or Ubuntu, run:\n  sudo apt-get install libegl1 libgl1-mesa-dri"
+        )
+    if library := re.search(r"(lib[\w+-]+\.so[\d.]*): cannot open shared object", last_words):
+        return SetupError(
             f"Blender needs the system library {library[1]}. On Debian or Ubuntu, run:\n"
             f"  sudo apt-get install {_SYSTEM_LIBRARIES}"
         )
     if "No module named 'bpy'" in log:
-        return "The bpy wheel is not installed. Run 'pip install bpy' on Python 3.11 or 3.13, or use --blender PATH."
-    return f"Blender stopped with status {status}. Its last words:\n" + "\n".join(log.splitlines()[-12:])
+        return SetupError(
+            "The bpy wheel is not installed. Run 'pip install bpy' on Python 3.11 or 3.13, or use --blender PATH."
+        )
+    return BlenderError(f"Blender stopped with status {status}. Its last words:\n{last_words}")
 
 
 def _command(blender: str | None) -> list[str]:

@@ -24,6 +24,10 @@ class BlenderError(LtsError):
     """Blender would not start, or could not render."""
 
 
+class SetupError(BlenderError):
+    """This machine or cluster lacks something, so trying again would not help."""
+
+
 class DatasetError(LtsError):
     """Photos or labels could not be read."""
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
 from ..datasets.dataset import Example
 from ..datasets.names import distinct, share_a_class
@@ -13,7 +14,7 @@ from ..grammar.reader import load_grammar
 from ..grammar.schema import MAX_CLASSES, MAX_SIDE, MIN_SIDE, Grammar
 from ..grammar.transformer_file import transformer_bytes
 from ..grammar.writer import grammar_text
-from ..render.frame import Quality
+from ..render.frame import Engine, Quality
 from ..render.hardware import Hardware
 
 
@@ -37,6 +38,12 @@ def checked_quality(quality: Quality) -> Quality:
     if quality not in (valid := ("draft", "final")):
         raise LtsError(unknown("quality", quality, valid))
     return quality
+
+
+def checked_engine(engine: Engine) -> Engine:
+    if engine not in (valid := get_args(Engine)):
+        raise LtsError(unknown("engine", engine, valid))
+    return engine
 
 
 def written_classes(made: Sequence[str], asked: Sequence[str]) -> tuple[str, ...]:

@@ -11,8 +11,8 @@ from ..render.hardware import Hardware
 from ..tasks import defaults
 
 _LIBRARIES = (
-    "numpy", "scipy", "PIL", "OpenEXR", "pycocotools.mask", "ruamel.yaml", "networkx", "safetensors", "jinja2",
-    "matplotlib", "torch", "torchvision", "timm",
+    "numpy", "scipy", "PIL", "OpenEXR", "pycocotools.mask", "ruamel.yaml", "networkx", "psutil", "safetensors",
+    "jinja2", "matplotlib", "torch", "torchvision", "timm",
 )  # fmt: skip
 _REINSTALL = "Reinstall with 'python scripts/bootstrap.py', or 'pip install .' in the project's folder."
 _TEST_SCENE = """
@@ -63,7 +63,7 @@ def _blender(hardware: Hardware | None) -> str:
     if [thing.label for thing in frame.objects] != ["box"]:
         raise LtsError(f"{renderer.description} labelled a test scene wrongly. Try another Blender, or --device cpu.")
     notes = [f"{renderer.description} rendered a test scene."]
-    if not renderer.about["gpu"]:
+    if not renderer.about["gpus"]:
         notes.append("No GPU is in use; if there is one, install its driver to render faster.")
     if not renderer.about["denoiser"]:
         notes.append(

@@ -11,11 +11,11 @@ import numpy as np
 from ..datasets.copies import copies_among
 from ..datasets.dataset import TEST, VAL, Dataset, Example
 from ..datasets.groups import evenly_spread
-from ..datasets.images import read_photo, write_image
+from ..datasets.images import image_bytes, read_photo
 from ..datasets.names import ClassMap, absent_from, distinct, share_a_class
 from ..datasets.reading import read_dataset
 from ..errors import DatasetError, LtsError, unknown
-from ..files import claim
+from ..files import claim, write_bytes
 from ..progress import Progress, part, silent
 from ..report.predictions import drawn
 from ..tasks import defaults
@@ -137,4 +137,4 @@ def _keep(predictor: Predictor, testing: Sequence[tuple[Dataset, Example]], fold
         own = dataset.size(example)
         photo = read_photo(example.image, fitted_size(own, _DRAWN_SIDE))
         picture = drawn(photo, predictor(example.image), own, dataset.boxes(example), predictor.classes)
-        write_image(folder / "predictions" / f"{index:04d}-{example.image.stem[:60]}.jpg", picture)
+        write_bytes(folder / "predictions" / f"{index:04d}-{example.image.stem[:60]}.jpg", image_bytes(picture, ".jpg"))

@@ -1,30 +1,32 @@
 """`lts generate`."""
 
+import shutil
 import time
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from ..datasets import record
-from ..datasets.dataset import TRAIN, Dataset
+from ..datasets.dataset import Dataset
 from ..datasets.formats import WRITERS
 from ..datasets.formats.classes import check_names
 from ..datasets.names import ClassMap, absent_from
 from ..datasets.reading import read_dataset
-from ..datasets.splits import dealt, parse_shares, split_of
-from ..datasets.writing import REAL, DatasetWriter, shot_for
+from ..datasets.splits import dealt, parse_shares
+from ..datasets.writing import REAL, DatasetWriter, Encoder, shot_for
 from ..errors import DatasetError, LtsError, OutputError, unknown
 from ..files import claim
 from ..grammar.schema import Grammar
-from ..progress import Progress, silent
-from ..render.frame import Quality
+from ..progress import Forecast, Progress, data_size, silent
+from ..render.frame import Engine, Quality
 from ..render.hardware import Hardware
 from ..render.pool import Renderer
 from .arguments import (
     as_grammar,
     check_seed,
+    checked_engine,
     checked_quality,
     checked_size,
     data_digest,
@@ -33,6 +35,7 @@ from .arguments import (
 )
 
 _MOST_IMAGES = 10_000_000
+_FIRST_FEW, _BLOCK = 8, 4096  # images that tell a dataset's size, and the bytes in which disks store files
 
 
 def generate(
@@ -43,6 +46,7 @@ def generate(
     format: str = "coco",
     size: tuple[int, int] | None = None,
     quality: Quality = "final",
+    engine: Engine = "cycles",
     classes: Sequence[str] = (),
     class_map: str | Path | None = None,
     split: str | Sequence[float] | None = None,
@@ -81,15 +85,16 @@ def generate(
     photos = {f"{REAL}{number:06d}": each for number, each in enumerate(dealt(real, shares) if real else ())}
     size, maps = checked_size(size or grammar.size), ["depth"] * depth + ["normals"] * normals
     shot = shot_for(format, size, checked_quality(quality))
-    shot = replace(shot, occlusion=shot.occlusion or occlusion, normals=normals)
+    shot = replace(shot, occlusion=shot.occlusion or occlusion, normals=normals, engine=checked_engine(engine))
     settings = {
         **{"command": "generate", "grammar": grammar_digest(grammar), "dataset format": format, "size": size},
-        **{"quality": quality, "occlusion": occlusion, "seed": seed, "class map": renaming.renamed, "maps": maps},
-        **{"split": shares, "real photos": real and data_digest(list(photos.values())), **vars(labelling)},
+        **{"quality": quality, "engine": engine, "occlusion": occlusion, "seed": seed, "class map": renaming.renamed},
+        **{"maps": maps, "split": shares, "real photos": real and data_digest(list(photos.values()))},
+        **asdict(labelling),
     }
-    splits = [TRAIN if real else split_of(index, shares) if shares else None for index in range(count)]
+    encoder = Encoder(format, labelling, grammar.classes, renaming, tuple(maps), (1.0,) if real else shares)
     with claim(folder, settings):
-        writer = DatasetWriter(folder, format, labelling, maps)
+        writer = DatasetWriter(folder, encoder)
         written = writer.written()
         rendered = {int(stem) for stem in written if stem.isdigit()}
         if max(rendered, default=0) >= count:
@@ -100,13 +105,11 @@ def generate(
             for done, stem in enumerate(sorted(photos.keys() - written)):
                 assert real is not None
                 progress(f"Copying photos: {done:,} of {len(photos):,}", 0)
-                writer.add(record.of_example(real, photos[stem], stem, labelling))
-            progress(f"Rendering: {len(rendered):,} of {count:,}", len(rendered) / count)
+                writer.add(encoder.of_record(record.of_example(real, photos[stem], stem, labelling)))
             wanted = (index for index in range(count) if index not in rendered)
-            for done, frame in enumerate(renderer.frames(grammar, wanted, shot, seed), len(rendered) + 1):
-                made = record.of_frame(frame, grammar.classes, renaming, labelling)
-                writer.add(replace(made, split=splits[frame.graph.index]))
-                progress(f"Rendering: {done:,} of {count:,}", done / count)
+            images = renderer.results(grammar, wanted, shot, seed, encoder.of_frame)
+            _write(images, writer, len(rendered), count, renderer.crew.size, progress)
+        progress("Writing the labels", 1)
         writer.finish([*map(record.stem_of, range(count)), *photos])
     return {
         "out": str(folder),
@@ -114,13 +117,36 @@ def generate(
         "images": count,
         "rendered": count - len(rendered),
         "real_photos": len(photos),
-        "splits": Counter(filter(None, [*splits, *(each.split for each in photos.values())])),
+        "splits": Counter(filter(None, [*map(encoder.split, range(count)), *(each.split for each in photos.values())])),
         "classes": list(labelling.classes),
         "missing_classes": absent_from(renaming.classes(grammar.labels), labelling.classes),
         "size": list(shot.size),
         "renderer": renderer.description,
         "seconds": time.monotonic() - started,
     }
+
+
+def _write(
+    images: Iterable[dict[Path, bytes]],
+    writer: DatasetWriter,
+    before: int,
+    count: int,
+    workers: int,
+    progress: Progress,
+) -> None:
+    """Say early how long it will take and how large it will be, and stop early if the disk cannot hold it."""
+    forecast, stored = Forecast(count, before, workers), 0
+    progress(f"Rendering: {forecast(before)}", before / count)
+    for fresh, files in enumerate(images, 1):
+        writer.add(files)
+        stored += sum(len(content) + _BLOCK // 2 for content in files.values())
+        done, each = before + fresh, stored / fresh
+        if fresh == _FIRST_FEW and each * (count - done) > (free := shutil.disk_usage(writer.folder).free):
+            raise OutputError(
+                f"The rest of the dataset needs about {data_size(each * (count - done))}, and the disk of "
+                f"{writer.folder} has {data_size(free)} free. Make room or ask for fewer images, and try again."
+            )
+        progress(f"Rendering: {forecast(done)}; about {data_size(each * count)} in all", done / count)
 
 
 def _classes_of(real: Dataset, format: str) -> tuple[str, ...]:

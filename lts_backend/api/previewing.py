@@ -10,11 +10,11 @@ from ..errors import DatasetError, LtsError, OutputError
 from ..files import atomic
 from ..grammar.schema import Grammar
 from ..progress import Progress, silent
-from ..render.frame import Shot
+from ..render.frame import Engine, Shot
 from ..render.hardware import Hardware
 from ..render.pool import Renderer
 from ..report.sheet import contact_sheet
-from .arguments import as_grammar, check_seed, checked_size, fitted_size
+from .arguments import as_grammar, check_seed, checked_engine, checked_size, fitted_size
 
 _TILE_WIDTH, _MOST_SCENES, _MOST_PIXELS = 384, 100, 40_000_000
 _SIGNATURE = "Software", "lts preview"
@@ -26,6 +26,7 @@ def preview(
     *,
     count: int = 8,
     size: tuple[int, int] | None = None,
+    engine: Engine = "cycles",
     seed: int = 0,
     hardware: Hardware | None = None,
     progress: Progress = silent,
@@ -40,9 +41,9 @@ def preview(
         raise OutputError(f"{path}: a contact sheet's name must end in .png")
     if path.exists() and not _is_sheet(path):
         raise OutputError(f"{path} exists and is not a contact sheet. Name another file.")
-    frames = []
+    frames, shot = [], Shot(size, engine=checked_engine(engine))
     with Renderer(hardware) as renderer:
-        for frame in renderer.frames(grammar, range(count), Shot(size), seed):
+        for frame in renderer.frames(grammar, range(count), shot, seed):
             frames.append(frame)
             progress("Rendering", len(frames) / count)
     signed = PngInfo()

@@ -53,7 +53,8 @@ def run(
         target = load_target(experiment, backbone, renderer)
         method = METHODS[name](grammar, target, budget, experiment.settings, seed)
         simulator = BlenderSimulator(grammar, target, backbone, renderer, seed)
-        loop = Loop(method, simulator, replace(budget, amount=budget.amount - kept_back), checkpoints, started)
+        searching = replace(budget, amount=budget.amount - kept_back)
+        loop = Loop(method, simulator, searching, checkpoints, started, renderer.crew.size)
         loop.run(part(watched(progress, watch, method, simulator) if watch else progress, 0, 0.93))
         judge = partial(_judged, target.judge, grammar, seed, loop.renders) if target.judge else None
         ruling = guard(method.candidates(), target, seed, experiment.guard, part(progress, 0.93, 0.98), judge)

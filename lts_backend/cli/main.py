@@ -67,6 +67,7 @@ def check(as_json: bool, **given: Any) -> None:
 @click.argument("grammar")
 @click.option("--out", metavar="PNG", default="preview.png", show_default=True, help="The picture to write.")
 @click.option("-n", "--count", type=int, default=8, show_default=True, help="Number of scenes.")
+@options.engine
 @options.size
 @options.seed
 @options.hardware
@@ -101,6 +102,7 @@ def learn(as_json: bool, **given: Any) -> None:
 @click.option(
     "--quality", metavar="[draft|final]", default="final", show_default=True, help="Draft is about three times as fast."
 )
+@options.engine
 @click.option("--class", "classes", metavar="NAME", multiple=True, help="Write this class. Repeat, in your own order.")
 @options.class_map
 @click.option("--split", metavar="SHARES", help="Of train, val and perhaps test, as 80/20 or 80/10/10.")

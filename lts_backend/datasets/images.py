@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
 from ..errors import DatasetError
-from ..files import atomic
 
 _SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"}
 
@@ -52,10 +52,10 @@ def resize_mask(mask: np.ndarray, size: tuple[int, ...]) -> np.ndarray:
     return mask[..., rows[:, None], columns]
 
 
-def write_image(path: Path, image: Image.Image) -> None:
-    """As its name says: a JPEG or a PNG."""
-    with atomic(path) as partial:
-        if path.suffix == ".jpg":
-            image.save(partial, "JPEG", quality=95, subsampling=0)
-        else:
-            image.save(partial, "PNG", compress_level=3)
+def image_bytes(pixels: Image.Image, suffix: str) -> bytes:
+    """A JPEG or a PNG."""
+    if suffix == ".jpg":
+        pixels.save(encoded := BytesIO(), "JPEG", quality=95, subsampling=0)
+    else:
+        pixels.save(encoded := BytesIO(), "PNG", compress_level=3)
+    return encoded.getvalue()

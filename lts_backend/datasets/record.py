@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +45,9 @@ class Record:
         """For formats with no way to say "ignore this"."""
         return [item for item in self.items if item.kind is not None and not item.neutral]
 
+    def path(self, folder: str, suffix: str) -> Path:
+        return Path(self.split or "", folder, self.stem + suffix)
+
     def pixels(self, item: Item) -> np.ndarray | None:
         if item.number is None or self.instances is None:
             return None
@@ -60,7 +64,18 @@ class Labelling:
     padding: float = 0.0  # round a render's boxes, in image widths
 
     def kind(self, label: str) -> int | None:
-        return next((index for index, name in enumerate(self.classes) if class_key(name) == class_key(label)), None)
+        return self._kinds.get(class_key(label))
+
+    @cached_property
+    def _kinds(self) -> dict[str, int]:
+        return {class_key(name): index for index, name in enumerate(self.classes)}
+
+
+class Encoded(NamedTuple):
+    """A record as a format stores it."""
+
+    files: dict[Path, bytes]  # by their place in the dataset
+    labels: dict  # what to remember for `finish`
 
 
 class Output(NamedTuple):
@@ -73,10 +88,6 @@ class Output(NamedTuple):
 
 def stem_of(index: int) -> str:
     return f"{index:06d}"
-
-
-def split_folder(root: Path, split: str | None) -> Path:
-    return root / split if split else root
 
 
 def of_frame(frame: Frame, source: Sequence[str], class_map: ClassMap, labelling: Labelling) -> Record:

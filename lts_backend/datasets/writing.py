@@ -1,6 +1,10 @@
 """Writes a dataset in the format asked for."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +12,13 @@ import numpy as np
 import OpenEXR
 from PIL import Image
 
-from ..files import atomic, read_json, write_json
-from ..render.frame import Quality, Shot
+from ..files import read_json, write_bytes
+from ..render.frame import Frame, Quality, Shot
 from .formats import WRITERS
-from .images import write_image
-from .record import Labelling, Output, Record, split_folder
+from .images import image_bytes
+from .names import ClassMap
+from .record import Labelling, Output, Record, of_frame
+from .splits import split_of
 
 UNFINISHED = "UNFINISHED"
 REAL = "real-"  # begins a real photo's name
@@ -23,55 +29,80 @@ def shot_for(format: str, size: tuple[int, int], quality: Quality) -> Shot:
     return Shot(size, quality, objects=format != "masks", occlusion=format == "kitti")
 
 
-class DatasetWriter:
-    """Writes images one by one. An image's file in `scenes/` is written last, and marks it as done."""
+@dataclass(frozen=True)
+class Encoder:
+    """Turns an image and its labels into files' contents, wherever it was rendered."""
 
-    def __init__(self, folder: Path, format: str, labelling: Labelling, maps: Iterable[str] = ()) -> None:
-        """`maps` name the arrays of a frame to save beside it."""
-        self._folder, self._format, self._labelling, self._maps = folder, WRITERS[format], labelling, tuple(maps)
+    format: str
+    labelling: Labelling
+    source: tuple[str, ...] = ()  # the grammar's classes
+    class_map: ClassMap = field(default_factory=ClassMap)
+    maps: tuple[str, ...] = ()  # the arrays of a frame to save beside it
+    shares: tuple[float, ...] | None = None  # of the splits that frames are dealt to
+
+    def split(self, index: int) -> str | None:
+        return split_of(index, self.shares) if self.shares else None
+
+    def of_frame(self, frame: Frame) -> dict[Path, bytes]:
+        record = of_frame(frame, self.source, self.class_map, self.labelling)
+        return self.of_record(replace(record, split=self.split(frame.graph.index)))
+
+    def of_record(self, record: Record) -> dict[Path, bytes]:
+        """The file in `scenes/` comes last, and marks the image as done."""
+        image = WRITERS[self.format].image_path(record, self.labelling)
+        files, labels = WRITERS[self.format].encode(record, self.labelling)
+        files[image] = image_bytes(Image.fromarray(record.colour), image.suffix)
+        scene = {"image": image.as_posix(), "split": record.split, "labels": labels}
+        if frame := record.frame:
+            files |= {record.path(name, ".exr"): _exr_bytes(getattr(frame, name)) for name in self.maps}
+            camera = {"intrinsics": frame.intrinsics.tolist(), "world_to_camera": frame.world_to_camera.tolist()}
+            scene = {**_shareable(frame.graph.to_dict()), **camera, **scene}
+        return files | {Path("scenes", f"{record.stem}.json"): json.dumps(scene, allow_nan=False).encode() + b"\n"}
+
+
+class DatasetWriter:
+    """Writes images one by one."""
+
+    def __init__(self, folder: Path, encoder: Encoder) -> None:
+        self.folder, self._encoder, self._begun = folder, encoder, False
 
     def written(self) -> set[str]:
         """The stems of the images that are whole."""
-        scenes = self._folder.glob("scenes/[!.]*.json")
-        return {path.stem for path in scenes if (self._folder / read_json(path)["image"]).exists()}
+        scenes = self.folder.glob("scenes/[!.]*.json")
+        return {path.stem for path in scenes if (self.folder / read_json(path)["image"]).exists()}
 
-    def add(self, record: Record) -> None:
-        (self._folder / UNFINISHED).touch()
-        image = self._format.image_path(record, self._labelling)
-        write_image(self._folder / image, Image.fromarray(record.colour))
-        labels = self._format.write(self._folder, record, self._labelling)
-        scene = {"image": image.as_posix(), "split": record.split, "labels": labels}
-        if frame := record.frame:
-            for name in self._maps:
-                _write_exr(split_folder(self._folder, record.split) / name / f"{record.stem}.exr", getattr(frame, name))
-            camera = {"intrinsics": frame.intrinsics.tolist(), "world_to_camera": frame.world_to_camera.tolist()}
-            scene = {**_shareable(frame.graph.to_dict()), **camera, **scene}
-        write_json(self._folder / "scenes" / f"{record.stem}.json", scene)
+    def add(self, files: Mapping[Path, bytes]) -> None:
+        if not self._begun:
+            (self.folder / UNFINISHED).touch()
+            self._begun = True
+        for path, content in files.items():
+            write_bytes(self.folder / path, content)
 
     def finish(self, stems: Iterable[str]) -> None:
-        scenes = ((stem, read_json(self._folder / "scenes" / f"{stem}.json")) for stem in stems)
+        scenes = ((stem, read_json(self.folder / "scenes" / f"{stem}.json")) for stem in stems)
         outputs = (Output(scene["split"], stem, scene["labels"]) for stem, scene in scenes)
-        self._format.finish(self._folder, self._labelling, outputs)
-        (self._folder / UNFINISHED).unlink(missing_ok=True)
+        WRITERS[self._encoder.format].finish(self.folder, self._encoder.labelling, outputs)
+        (self.folder / UNFINISHED).unlink(missing_ok=True)
 
 
 def _shareable(graph: dict[str, Any]) -> dict[str, Any]:
     """Files keep their names, and lose the folders of the machine that they are on."""
 
     def named(values: dict[str, Any]) -> dict[str, Any]:
-        return {
-            key: Path(each).name if isinstance(each, str) and Path(each).is_absolute() else each
-            for key, each in values.items()
-        }
+        return {key: _name(each) if isinstance(each, str) else each for key, each in values.items()}
 
     for node in graph["nodes"]:
         node |= named({"asset": node["asset"]}) | {key: named(node[key]) for key in ("attributes", "materials")}
     return graph
 
 
-def _write_exr(path: Path, values: np.ndarray) -> None:
+@lru_cache(maxsize=4096)
+def _name(text: str) -> str:
+    return Path(text).name if Path(text).is_absolute() else text
+
+
+def _exr_bytes(values: np.ndarray) -> bytes:
     channels = {"Z" if values.ndim == 2 else "RGB": np.ascontiguousarray(values, dtype=np.float32)}
-    with atomic(path) as partial:
-        OpenEXR.File({"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}, channels).write(
-            str(partial)
-        )
+    header = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}
+    OpenEXR.File(header, channels).write(encoded := BytesIO())
+    return encoded.getvalue()

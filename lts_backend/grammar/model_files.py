@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from filelock import FileLock
 
 from ..blender import Blender
 from ..errors import BlenderError, FileError
 from ..files import CACHE, digest_of, read_json, write_json
-from ..stage.models.files import file_and_part
+from ..stage.models.files import file_and_part, local
 from ..stage.models.model import Attribute, Colour, Number
 from ..stage.models.scenery import LOOK_STOPS
 from ..stage.models.surfaces import built_in_inputs
@@ -37,7 +38,7 @@ _KINDS: dict[str, Attribute] = {
 
 class Survey(NamedTuple):
     hull: np.ndarray  # (N, 3), standing on the origin, in metres if the format has units
-    bounds: tuple[np.ndarray, np.ndarray]  # its lowest and highest corners
+    bounds: tuple[list[float], list[float]]  # their centre, and half their sides
     materials: dict[str, Attribute]  # what `set` reaches
     nodes: dict[str, Attribute]  # likewise, of Geometry Nodes, which change the mesh
     files: list[str]  # itself, and all that it reads
@@ -46,7 +47,7 @@ class Survey(NamedTuple):
 
     @property
     def size(self) -> np.ndarray:
-        return self.bounds[1] - self.bounds[0]
+        return 2 * np.array(self.bounds[1])
 
 
 class SetSurvey(NamedTuple):
@@ -125,7 +126,7 @@ def survey(asset: str, up: str = "auto", inputs: tuple[tuple[str, Any], ...] = (
     files, hull = [file_and_part(asset)[0], *found["files"]], np.array(found["vertices"])
     return Survey(
         hull,
-        (hull.min(axis=0), hull.max(axis=0)),
+        (((hull.min(axis=0) + hull.max(axis=0)) / 2).tolist(), (np.ptp(hull, axis=0) / 2).tolist()),
         own | built_in_inputs(found["built_in"]),
         nodes,
         files,
@@ -139,13 +140,15 @@ def _input(kind: str, value: Any) -> Attribute:
 
 
 def _kept(asset: str, up: str) -> dict[str, Any]:
-    model = Path(file_and_part(asset)[0])
+    model = Path(local(file_and_part(asset)[0]))
     name = hashlib.sha256(json.dumps([_VERSION, asset, up]).encode()).hexdigest()
-    path = CACHE / "models" / f"{name}.json"
+    path = Path(local(str(CACHE / "models" / f"{name}.json")))
     beside = [str(each) for each in (model.with_suffix(".bin"), model.with_suffix(".mtl")) if each.is_file()]
-    if path.exists() and (found := read_json(path))["digest"] == digest_of([model, *found["files"], *beside]):
-        return found
-    found = _SURVEYOR.describe(asset, up, {})
-    found["files"] += beside
-    write_json(path, found | {"digest": digest_of([model, *found["files"], *beside])})
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):  # of a machine's many workers, one measures
+        if path.exists() and (found := read_json(path))["digest"] == digest_of([model, *found["files"], *beside]):
+            return found
+        found = _SURVEYOR.describe(asset, up, {})
+        found["files"] += beside
+        write_json(path, found | {"digest": digest_of([model, *found["files"], *beside])})
     return found

@@ -70,7 +70,7 @@ def measure(key: MeshKey) -> Extent:
     if not is_file(key.asset):
         return _measure_built_in(key)
     found = survey(key.asset, *(value for _, value in key.shape))
-    return Extent(whole := Box.between(*found.bounds), (whole,), found.hull)
+    return Extent(whole := Box(*found.bounds), (whole,), found.hull)
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,7 @@ from typing import Any
 from ruamel.yaml.comments import CommentedMap
 
 from .. import yamlfile
-from ..files import atomic, reference, write_text
+from ..files import reference, write_bytes, write_text
 from .distributions import Distribution, Normal
 from .schema import Grammar
 from .transformer_file import FILE_NAME, transformer_bytes
@@ -19,8 +19,7 @@ _DIGITS = 5
 def save_grammar(grammar: Grammar, path: Path, transformer_name: str = FILE_NAME) -> None:
     """With its transformer beside it."""
     if grammar.transformer:
-        with atomic(path.with_name(transformer_name)) as partial:
-            partial.write_bytes(transformer_bytes(grammar.transformer))
+        write_bytes(path.with_name(transformer_name), transformer_bytes(grammar.transformer))
     write_text(path, grammar_text(grammar, path.parent, transformer_name))
 
 

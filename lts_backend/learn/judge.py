@@ -14,7 +14,7 @@ from pathlib import Path
 from ..datasets import record
 from ..datasets.formats import WRITERS
 from ..datasets.names import ClassMap
-from ..datasets.writing import DatasetWriter, shot_for
+from ..datasets.writing import DatasetWriter, Encoder, shot_for
 from ..errors import LtsError
 from ..grammar.graph import SceneGraph
 from ..grammar.schema import Grammar
@@ -74,14 +74,11 @@ class Judge:
     def __call__(self, graphs: Sequence[SceneGraph]) -> float:
         """Render these scenes as a dataset, which lasts until it has been scored."""
         with tempfile.TemporaryDirectory(prefix="lts-judged-", ignore_cleanup_errors=True) as folder:
-            writer, stems = DatasetWriter(Path(folder), self.settings.format, self._labelling), []
-            for frame in self._renderer.frames(
-                self._grammar, graphs, shot_for(self.settings.format, self._grammar.size, "draft")
-            ):
-                made = record.of_frame(frame, self._grammar.classes, self._class_map, self._labelling)
-                writer.add(made)
-                stems.append(made.stem)
-            writer.finish(stems)
+            encoder = Encoder(self.settings.format, self._labelling, self._grammar.classes, self._class_map)
+            writer, shot = DatasetWriter(Path(folder), encoder), shot_for(encoder.format, self._grammar.size, "draft")
+            for files in self._renderer.results(self._grammar, graphs, shot, 0, encoder.of_frame):
+                writer.add(files)
+            writer.finish(record.stem_of(graph.index) for graph in graphs)
             said = self._called(Path(folder)) if self.settings.function else self._commanded(folder)
         try:
             if isfinite(score := float(said)):  # type: ignore[arg-type]

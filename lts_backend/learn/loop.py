@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from ..progress import Progress
+from ..progress import Progress, data_size, duration
 from .budget import Budget
 from .checkpoint import load_batches, load_state, save_batch, save_state
 from .methods.method import Method
@@ -13,16 +13,20 @@ from .simulator import Simulator
 
 _FEWEST = 4
 _CHUNK_PIXELS = {"labels": 96 * 224 * 168, "draft": 24 * 224 * 168}  # of working size, between looks at the clock
-_LARGEST_CHUNK = 128
+_LARGEST_CHUNK, _A_WORKER = 128, 2  # but never so few that workers stand idle
 _MOST = {"labels": 6000, "draft": 1200}  # scenes in a batch, which bounds memory
 _ROOMY_PIXELS = 45_000  # larger drafts come in proportionally smaller batches
 _SECONDS_BETWEEN_SAVES = 15
+_PIXELS_A_SECOND, _DRAFT_BATCHES = 60_000, 3  # of a worker's drafts, and of a run: for a forecast alone
 
 
 class Loop:
-    def __init__(self, method: Method, simulator: Simulator, budget: Budget, folder: Path, started: float) -> None:
+    def __init__(
+        self, method: Method, simulator: Simulator, budget: Budget, folder: Path, started: float, workers: int = 1
+    ) -> None:
         """`budget` is for the search alone. `started` is when, by `time.monotonic`, this process began on the run."""
         self._method, self._simulator, self._budget, self._folder = method, simulator, budget, folder
+        self._workers = workers
         method.batches += load_batches(folder, method.grammar.prior)
         reached = [(batch.renders, batch.seconds) for batch in method.batches]
         if saved := load_state(folder):
@@ -52,7 +56,19 @@ class Loop:
         return self.seconds if self._budget.timed else self.renders
 
     def _report(self, stage: str, progress: Progress) -> None:
-        progress(f"{stage.capitalize()}: {self.renders:,} renders", min(self._spent / self._budget.amount, 1))
+        done, said = min(self._spent / self._budget.amount, 1), f"{stage.capitalize()}: {self.renders:,} renders"
+        if done:
+            # Drafts come later, and cost more than labels.
+            said += f", {'' if self._budget.timed else 'over '}{duration(self.seconds * (1 - done) / done)} left"
+        progress(f"{said}; up to about {data_size(self._checkpoint_bytes)} of checkpoints", done)
+
+    @property
+    def _checkpoint_bytes(self) -> float:
+        """A draft is stored as a photo is observed."""
+        seen, (width, height) = self._method.target.learning, self._method.target.size
+        pace = self._workers * _PIXELS_A_SECOND / width / height if self._budget.timed else 1
+        drafts = min(self._budget.amount * pace, _DRAFT_BATCHES * self._most("draft"))
+        return drafts * sum(each[0].nbytes for each in seen.values())
 
     def _update(self, update: Update, progress: Progress) -> None:
         self._report(update.stage, progress)
@@ -88,5 +104,8 @@ class Loop:
         affordable = max(int((allowed - spent) / cost + 1e-9), _FEWEST - done)
         width, height = self._method.target.size
         chunk = min(max(_CHUNK_PIXELS[request.quality] // (width * height), _FEWEST), _LARGEST_CHUNK)
-        larger = width * height / _ROOMY_PIXELS if request.quality == "draft" else 1
-        return min(affordable, chunk, round(_MOST[request.quality] / max(larger, 1)) - done)
+        return min(affordable, max(chunk, _A_WORKER * self._workers), self._most(request.quality) - done)
+
+    def _most(self, quality: str) -> int:
+        width, height = self._method.target.size
+        return round(_MOST[quality] / max(width * height / _ROOMY_PIXELS if quality == "draft" else 1, 1))

@@ -9,6 +9,7 @@ from ..grammar.graph import SceneGraph
 
 UNLABELLED = 255
 Quality = Literal["labels", "draft", "final"]
+Engine = Literal["cycles", "eevee"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Shot:
     objects: bool = True  # measure each object's boxes
     occlusion: bool = False  # costs several more label renders
     normals: bool = False
+    engine: Engine = "cycles"  # of the colour; labels always come from Cycles
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Literal
 from ..errors import LtsError, unknown
 
 DEVICES = ("auto", "cpu", "gpu")
-_MOST_WORKERS = 256
+_MOST_WORKERS = 1024
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Hardware:
     device: Literal["auto", "cpu", "gpu"] = "auto"
     workers: int | None = None  # by default, as many as suit the machine
     blender: str | None = None  # an executable; by default, the bpy wheel
+    cluster: str | None = None  # the address of a Ray cluster to render on
 
     def __post_init__(self) -> None:
         if self.device not in DEVICES:

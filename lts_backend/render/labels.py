@@ -10,8 +10,8 @@ from ..grammar.schema import Grammar
 from ..stage.models import SENSOR, SKY, shape_of
 from ..stage.models.scenery import SET
 from .frame import UNLABELLED, Box3d, Frame, ObjectLabel, Shot
+from .passes import Passes
 from .sensor import develop
-from .worker import Passes
 
 
 def make_frame(graph: SceneGraph, grammar: Grammar, shot: Shot, passes: Passes) -> Frame:
@@ -22,7 +22,7 @@ def make_frame(graph: SceneGraph, grammar: Grammar, shot: Shot, passes: Passes) 
     depth = np.where(nothing, np.float32(np.inf), passes.depth)
     class_of = [UNLABELLED, *(classes.index(node.label) if node.label else UNLABELLED for node in graph.nodes)]
     colour = None
-    if shot.quality != "labels":
+    if passes.light is not None:
         weather = shape_of(SKY, sky.attributes if sky else {})
         settings = shape_of(SENSOR, sensor.attributes if sensor else {})
         settings.noise *= min(shot.size[0] / grammar.size[0], 1)  # as shrinking a photo averages its noise away

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
+from .film import assign
+from .models.mesh import Mesh
 from .models.model import Shape
 
 NEAR, FAR = 0.001, 1e5
@@ -18,11 +20,11 @@ _TO_OPTICAL = np.array([(1, 0, 0, 0), (0, 0, -1, 0), (0, 1, 0, 0), (0, 0, 0, 1)]
 def aim_camera(camera: Any, lens: Shape, matrix: list[list[float]]) -> None:
     camera.matrix_world = Matrix(_rigid(matrix).tolist()) @ _TO_BLENDER
     data = camera.data
-    data.sensor_fit, data.sensor_width = "HORIZONTAL", _SENSOR_MM
+    assign(data, sensor_fit="HORIZONTAL", sensor_width=_SENSOR_MM)
     data.lens = _SENSOR_MM * _focal_length(lens)
     data.shift_x, data.shift_y = lens.shift_x, lens.shift_y
     data.clip_start, data.clip_end = NEAR, FAR
-    data.dof.use_dof = lens.aperture > 0
+    assign(data.dof, use_dof=lens.aperture > 0)
     if lens.aperture:
         data.dof.focus_distance, data.dof.aperture_fstop = lens.focus, data.lens / 1000 / lens.aperture
 
@@ -58,18 +60,22 @@ def world_to_camera(matrix: list[list[float]]) -> np.ndarray:
     return _TO_OPTICAL @ np.linalg.inv(_rigid(matrix))
 
 
-def projected_box(points: np.ndarray, triangles: np.ndarray, camera_matrix: np.ndarray) -> list[float] | None:
-    """Left, top, right and bottom of a mesh given in camera axes, cut at the near plane but not at the image's edge."""
-    ahead = points[:, 2] >= NEAR
-    if not ahead.any():
-        return None
-    if not ahead.all():
-        edges = triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
-        start, end = points[edges[ahead[edges[:, 0]] != ahead[edges[:, 1]]].T]
-        cuts = start + (end - start) * (NEAR - start[:, 2:]) / (end[:, 2:] - start[:, 2:])
-        points = np.concatenate([points[ahead], cuts])
-    pixels = camera_matrix[:2] @ (points / points[:, 2:]).T
-    return [*pixels.min(axis=1).tolist(), *pixels.max(axis=1).tolist()]
+def frustum(camera_matrix: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """The inward normals of the view's four sides, in camera axes."""
+    return np.array([(1, 0, 0), (-1, 0, size[0]), (0, 1, 0), (0, -1, size[1])]) @ camera_matrix
+
+
+def projected_box(mesh: Mesh, projection: np.ndarray) -> list[float] | None:
+    """Left, top, right and bottom under a 3x4 projection, cut at the near plane but not at the image's edge."""
+    points = projection @ mesh.points
+    if points[2].min(initial=np.inf) < NEAR or not points.size:
+        if not (ahead := points[2] >= NEAR).any():
+            return None
+        edges = mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+        start, end = (points[:, ends] for ends in edges[ahead[edges[:, 0]] != ahead[edges[:, 1]]].T)
+        points = np.hstack([points[:, ahead], start + (end - start) * (NEAR - start[2]) / (end[2] - start[2])])
+    pixels = points[:2] / points[2]
+    return pixels.min(axis=1).tolist() + pixels.max(axis=1).tolist()
 
 
 def _focal_length(lens: Shape) -> float:

@@ -6,6 +6,7 @@ import bpy
 
 OLDEST = (4, 2)
 _IS_5 = bpy.app.version >= (5, 0)
+EEVEE = "BLENDER_EEVEE" if _IS_5 else "BLENDER_EEVEE_NEXT"
 _TYPED_INPUTS = "properties" in bpy.types.NodesModifier.bl_rna.properties
 
 # Channel names in the multilayer EXR, after the view layer's name.

@@ -1,64 +1,45 @@
-"""Renders the stage's scene with Cycles, into multilayer EXR files."""
+"""Renders colour and labels with Cycles."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import bpy
 
 from . import compat
+from .film import Film, assign
+from .qualities import cycles_settings
+from .shading import Shading
 
 
-class Quality(NamedTuple):
-    samples: int
-    bounces: int
-    denoised: bool
-
-
-QUALITIES = {
-    "labels": Quality(1, 0, False),
-    "draft": Quality(2, 2, True),
-    "final": Quality(8, 3, True),
-    # Where nothing takes light, only edges need samples.
-    "unlit draft": Quality(4, 0, False),
-    "unlit final": Quality(8, 0, False),
-}
-_SAMPLES_WITHOUT_DENOISER = 4  # times as many
-
-
-class Cycles:
+class Cycles(Film):
     def __init__(self, scene: Any, threads: int, on_gpu: bool) -> None:
-        self._scene, self._quality = scene, ""
-        render, cycles, layer = scene.render, scene.cycles, scene.view_layers[0]
-        render.engine, cycles.device = "CYCLES", "GPU" if on_gpu else "CPU"
-        render.threads_mode, render.threads = "FIXED", threads
-        render.resolution_percentage = 100
-        render.use_compositing = render.use_sequencer = render.use_freestyle = False
-        compat.write_multilayer_exr(render.image_settings)
-        render.image_settings.color_depth, render.image_settings.exr_codec = "32", "NONE"
-        layer.use_pass_z = layer.use_pass_object_index = True
-        cycles.use_adaptive_sampling = cycles.use_light_tree = cycles.use_auto_tile = False
-        cycles.caustics_reflective = cycles.caustics_refractive = False
-        cycles.sample_clamp_indirect = 4
+        super().__init__(scene, "CYCLES", threads)
+        self._shot: tuple[str, tuple[int, int]] | None = None
+        self._layer, cycles = scene.view_layers[0], scene.cycles
+        cycles.device, scene.render.use_persistent_data = "GPU" if on_gpu else "CPU", True
+        self._layer.use_pass_z = self._layer.use_pass_object_index = True
         if compat.has_denoiser():
             cycles.denoiser, cycles.denoising_use_gpu = "OPENIMAGEDENOISE", on_gpu
-            cycles.denoising_quality, cycles.denoising_prefilter = "FAST", "FAST"
+        self._plain = bpy.data.materials.new("lts plain")
+        self._plain.cycles.emission_sampling, shading = "NONE", Shading(compat.empty_node_tree(self._plain))
+        shading.node("OutputMaterial", {"Surface": shading.node("Emission").outputs[0]})
 
-    def render(self, path: str, size: tuple[int, int], quality: str, normals: bool = False) -> None:
-        if (layer := self._scene.view_layers[0]).use_pass_normal != normals:
-            layer.use_pass_normal = normals
-        if quality != self._quality:
-            self._set_quality(quality)
-        render = self._scene.render
-        render.filepath, (render.resolution_x, render.resolution_y) = path, size
-        bpy.ops.render.render(write_still=True, scene=self._scene.name)
+    def skip_shading(self, skipped: bool) -> None:
+        """For labels of a scene in which no material cuts out a shape. A change makes Cycles read every mesh again."""
+        assign(self._layer, material_override=self._plain if skipped else None)
 
-    def _set_quality(self, name: str) -> None:
-        quality, cycles = QUALITIES[name], self._scene.cycles
-        cycles.use_denoising = quality.denoised and compat.has_denoiser()
-        cycles.samples = quality.samples * (
-            _SAMPLES_WITHOUT_DENOISER if quality.denoised != cycles.use_denoising else 1
-        )
-        cycles.max_bounces = quality.bounces
-        # With persistent data, Cycles ignores a new sample count until that is switched off and on.
-        self._scene.render.use_persistent_data = False
-        self._scene.render.use_persistent_data = True
-        self._quality = name
+    def render(
+        self, path: str, size: tuple[int, int], quality: str, normals: bool = False, within: Sequence[float] = ()
+    ) -> None:
+        """Pixels are left empty outside the box `within`."""
+        assign(self._layer, use_pass_normal=normals)
+        assign(render := self.scene.render, use_border=bool(within))
+        if within:
+            (left, top, right, bottom), (width, height) = within, size
+            render.border_min_x, render.border_max_x = (left - 2) / width, (right + 2) / width
+            render.border_min_y, render.border_max_y = 1 - (bottom + 2) / height, 1 - (top - 2) / height
+        if (quality, size) != self._shot:
+            assign(self.scene.cycles, **cycles_settings(quality, size, compat.has_denoiser()))
+            self._shot, render.film_transparent = (quality, size), quality == "labels"  # which spares the sky's shader
+            self.scene.update_tag()  # or, with persistent data, Cycles ignores its new settings
+        self.expose(path, size)

@@ -22,7 +22,8 @@ class Sky:
         clear = shading.mix(shading.math("POWER", up, 0.5), self._horizon.outputs[0], self._zenith.outputs[0])
         overhead = shading.scale(direction, shading.math("DIVIDE", 1.0, shading.math("ADD", up, 0.2)))
         density = shading.noise(shading.vector("ADD", overhead, self._drift.outputs[0]), 1.1, detail=3, roughness=0.55)
-        cloudy = shading.math("MULTIPLY", shading.math("ADD", density, cover), 5.0, clamp=True)
+        cloudy = shading.math("MULTIPLY", shading.math("ADD", density, cover), 0.0, clamp=True)
+        self._contrast = cloudy.node.inputs[1]
         thick = shading.math("MULTIPLY_ADD", density, 2.5, -0.7, clamp=True)
         shade = shading.math("SUBTRACT", 1.1, shading.math("MULTIPLY", thick, gloom))
         colour = shading.mix(cloudy, clear, shading.scale((0.95, 0.97, 1.0), shade))
@@ -36,6 +37,7 @@ class Sky:
         if sky == self._shown:  # setting a socket compiles the shader again
             return
         self._shown, drift = sky, 1000 * (sky.clouds + sky.brightness)
+        self._contrast.default_value = 5 * bool(sky.clouds)  # at 0, Cycles leaves the clouds out of its shader
         for node, values in (
             (self._zenith, linear(sky.zenith)),
             (self._horizon, linear(sky.horizon)),

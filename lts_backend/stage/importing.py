@@ -14,7 +14,7 @@ from . import compat
 from .foreign import disarm, relink
 from .inputs import MaterialInputs, NodeInputs
 from .materials import TINT
-from .models.files import UNITLESS, file_and_part, suffix_of
+from .models.files import UNITLESS, file_and_part, local, suffix_of
 from .models.mesh import Mesh
 
 _KINDS = (
@@ -35,7 +35,7 @@ class Source:
     """A file's objects, in a scene of their own."""
 
     def __init__(self, asset: str) -> None:
-        (self._path, part), self._suffix = file_and_part(asset), suffix_of(asset)
+        (self._path, part), self._suffix = file_and_part(local(asset)), suffix_of(asset)
         self.metres, before = 1.0, set(_everything())
         self.stored_names: dict[Any, str] = {}  # Blender renames an object whose name is taken
         try:

@@ -9,12 +9,13 @@ import numpy as np
 from .importing import Source
 from .materials import TINT, build_material
 from .models import MeshKey, build_mesh, mesh_key
-from .models.files import NODE_INPUTS, file_scale, is_file
+from .models.files import NODE_INPUTS, file_scale, is_file, local
 from .models.mesh import Mesh
+from .models.surfaces import SURFACES
 from .sets import Set
 from .shading import linear
 
-_KEPT_MESHES, _STALE_MESHES = 600, 50
+_KEPT_MESHES, _KEPT_TRIANGLES = 600, 3_000_000
 _Textures = tuple[tuple[str, str], ...]  # as `set` has them
 
 
@@ -23,6 +24,8 @@ class Props:
         self.sources: dict[str, Source] = {}
         self.sets: dict[str, Set] = {}
         self._meshes: dict[tuple[MeshKey, _Textures], tuple[Any, Mesh]] = {}  # least recently used first
+        self._triangles = 0
+        self._blank: list[Any] = []  # making and removing data slows Blender more with each time
         self._materials: dict[tuple[str, str], Any] = {}  # by name and texture
         self._images: dict[str, Any] = {}
 
@@ -33,16 +36,25 @@ class Props:
         data, mesh = self._meshes[kept] = self._meshes.pop(kept) if kept in self._meshes else self._new_mesh(*kept)
         return data, mesh, [file_scale(node["attributes"], mesh.longest)] * 3 if is_file(key.asset) else stretch
 
+    @property
+    def opaque(self) -> bool:
+        """Whether it is known that no material so far cuts out a shape."""
+        return not (self.sets or self.sources or any(SURFACES[name].pattern == "cutout" for name, _ in self._materials))
+
     def stale(self, in_use: int) -> list[Any]:
-        """Meshes to remove, which it forgets. Removing costs as much for one as for many, so they come in batches."""
-        most = max(_KEPT_MESHES, in_use)
-        keys = list(self._meshes)[:-most] if len(self._meshes) > most + _STALE_MESHES else []
-        return [self._meshes.pop(key)[0] for key in keys]
+        """Imported meshes to remove, which it forgets. A built-in one's data is kept for another to fill."""
+        removed: list[Any] = []
+        while len(self._meshes) > in_use and (len(self._meshes) > _KEPT_MESHES or self._triangles > _KEPT_TRIANGLES):
+            data, mesh = self._meshes.pop(kept := next(iter(self._meshes)))
+            self._triangles -= len(mesh.triangles)
+            (removed if is_file(kept[0].asset) else self._blank).append(data)
+        return removed
 
     def made(self) -> list[Any]:
         imported = (each for source in self.sources.values() for each in source.made)
         return [
             *(data for data, _ in self._meshes.values()),
+            *self._blank,
             *self._materials.values(),
             *self._images.values(),
             *imported,
@@ -54,7 +66,9 @@ class Props:
             source, shape = self.sources.get(key.asset) or Source(key.asset), dict(key.shape)
             data, mesh = self.sources.setdefault(key.asset, source).bake(shape["up"], dict(shape[NODE_INPUTS]))
         else:
-            data, mesh = _built(key)
+            data = self._blank.pop() if self._blank else bpy.data.meshes.new(key.asset.replace("builtin:", "lts "))
+            _fill(data, mesh := build_mesh(key))
+        self._triangles += len(mesh.triangles)
         for name in mesh.materials:
             if (name, texture := dict(textures).get(f"{name}.Texture", "")) not in self._materials:
                 self._materials[name, texture] = bpy.data.materials.new(f"lts {name}")
@@ -71,21 +85,21 @@ class Props:
         if path not in self._images:
             folder = bpy.utils.system_resource("DATAFILES", path="studiolights/world")
             self._images[path] = bpy.data.images.load(
-                path if is_file(path) else f"{folder}/{path.partition(':')[2]}.exr"
+                local(path) if is_file(path) else f"{folder}/{path.partition(':')[2]}.exr"
             )
         return self._images[path]
 
 
-def _built(key: MeshKey) -> tuple[Any, Mesh]:
-    mesh, data = build_mesh(key), bpy.data.meshes.new(key.asset.replace("builtin:", "lts "))
+def _fill(data: Any, mesh: Mesh) -> None:
+    data.clear_geometry()
+    data.materials.clear()
     data.vertices.add(len(mesh.vertices))
     data.loops.add(mesh.triangles.size)
     data.polygons.add(len(mesh.triangles))
-    data.vertices.foreach_set("co", mesh.vertices.ravel())
-    data.loops.foreach_set("vertex_index", mesh.triangles.ravel())
+    data.attributes["position"].data.foreach_set("vector", mesh.vertices.ravel())
+    data.attributes[".corner_vert"].data.foreach_set("value", mesh.triangles.ravel())
     data.polygons.foreach_set("loop_start", np.arange(0, mesh.triangles.size, 3, dtype=np.int32))
-    data.polygons.foreach_set("material_index", mesh.material_indices)
-    data.polygons.foreach_set("use_smooth", mesh.smooth)
+    data.attributes.new("material_index", "INT", "FACE").data.foreach_set("value", mesh.material_indices)
+    data.attributes.new("sharp_face", "BOOLEAN", "FACE").data.foreach_set("value", ~mesh.smooth)
     data.attributes.new(TINT, "FLOAT_VECTOR", "FACE").data.foreach_set("vector", linear(mesh.tints).ravel())
     data.update(calc_edges=True)
-    return data, mesh

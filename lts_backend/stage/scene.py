@@ -5,16 +5,17 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
 from .camera import aim_camera
 from .daylight import Panorama, Sky, aim_sun
+from .film import assign
 from .materials import dress
 from .models import CAMERA, SKY, SUN, model_of, shape_of
 from .models.mesh import Mesh
 from .models.scenery import SET
 from .props import Props
 from .sets import Set
+from .troupe import Troupe
 
 
 class Actor(NamedTuple):
@@ -29,7 +30,8 @@ class Actor(NamedTuple):
 class Stage:
     """Shows one scene graph at a time, reusing its objects, meshes and materials."""
 
-    def __init__(self, scene: Any) -> None:
+    def __init__(self, scene: Any, rendered: bool = False) -> None:
+        """One that is `rendered`, and seen by no artist, keeps heavy meshes in its scene out of sight."""
         self.scene = scene
         self.actors: list[Actor] = []
         self.set: Set | None = None
@@ -37,18 +39,18 @@ class Stage:
         self.collection = bpy.data.collections.new("lts")
         scene.collection.children.link(self.collection)
         self._props = Props()
-        self._things: list[Any] = []
+        self._troupe = Troupe(self.collection, rendered)
         self._suns: list[Any] = []
         self._camera = scene.camera = self._link(bpy.data.cameras.new("lts camera"))
         self._worlds = bpy.data.worlds.new("lts sky"), bpy.data.worlds.new("lts panorama")
         self._sky, self._panorama, scene.world = Sky(self._worlds[0]), Panorama(self._worlds[1]), self._worlds[0]
 
-    def show(self, nodes: Sequence[Mapping[str, Any]], lit: bool = True) -> None:
-        """Build the placed nodes of a scene graph. Without `lit`, only shapes and the camera are set."""
+    def show(self, nodes: Sequence[Mapping[str, Any]], sides: np.ndarray | None = None) -> None:
+        """Build the placed nodes of a scene graph. Given a view's `sides`, as planes, build its shapes alone, unlit."""
         nodes = [node for node in nodes if node["asset"] and node["matrix"]]
         camera = next(node for node in nodes if node["asset"] == CAMERA)
         aim_camera(self._camera, shape_of(CAMERA, camera["attributes"]), camera["matrix"])
-        self._cast([node for node in nodes if model_of(node["asset"]).has_mesh])
+        self._cast([node for node in nodes if model_of(node["asset"]).has_mesh], sides)
         self._build_set(nodes)
         # Even labels need these, since a material's alpha cuts out its shape.
         imported = [
@@ -58,7 +60,7 @@ class Stage:
             source.materials.wire(actor.node["materials"])
         for actor, source in imported:
             source.materials.dress(actor.thing, actor.node["materials"])
-        if not lit:
+        if sides is not None:
             return
         given: Mapping[str, Any] = next((node["attributes"] for node in nodes if node["asset"] == SKY), {})
         if (sky := shape_of(SKY, given)).hdri:
@@ -67,11 +69,14 @@ class Stage:
             self._sky.set(sky)
         own_world = self.set is not None and all(node["asset"] != SKY for node in nodes)
         world = self.set.source.scene.world if self.set and own_world else self._worlds[bool(sky.hdri)]
-        if self.scene.world != world:
-            self.scene.world = world
+        assign(self.scene, world=world)
         self._light([shape_of(SUN, node["attributes"]) for node in nodes if node["asset"] == SUN])
         for actor in self.actors:
             dress(actor.thing, actor.mesh.materials, actor.node["materials"], sky.wetness)
+
+    @property
+    def opaque(self) -> bool:
+        return self._props.opaque
 
     def prepare(self, node: Mapping[str, Any]) -> None:
         """Build one node's mesh ahead of `show`, for a caller that must not be held up for long."""
@@ -85,7 +90,7 @@ class Stage:
 
     def made(self) -> list[Any]:
         rigged = [self._camera, *self._suns]
-        own = [*self._things, *rigged, *(thing.data for thing in rigged), self.collection, *self._worlds]
+        own = [*self._troupe.made(), *rigged, *(thing.data for thing in rigged), self.collection, *self._worlds]
         return [*own, *self._props.made()]
 
     def _build_set(self, nodes: Sequence[Mapping[str, Any]]) -> None:
@@ -105,19 +110,24 @@ class Stage:
         self.collection.objects.link(thing)
         return thing
 
-    def _cast(self, nodes: list[Mapping[str, Any]]) -> None:
-        self.actors = []
-        for index, node in enumerate(nodes):
-            data, mesh, stretch = self._props.mesh(node)
-            if index == len(self._things):
-                self._things.append(self._link(data))
-            thing, matrix = self._things[index], np.array(node["matrix"]) * [*stretch, 1]
-            thing.data, thing.matrix_world, thing.pass_index = data, Matrix(matrix.tolist()), node["id"] + 1
-            self.actors.append(Actor(node, thing, mesh, matrix))
-        spare = self._things[len(nodes) :]
-        del self._things[len(nodes) :]
-        if unused := [*spare, *self._props.stale(len(nodes))]:
-            bpy.data.batch_remove(unused)
+    def _cast(self, nodes: list[Mapping[str, Any]], sides: np.ndarray | None) -> None:
+        props = [self._props.mesh(node) for node in nodes]
+        matrices = np.array([node["matrix"] for node in nodes], dtype=float).reshape(-1, 4, 4)
+        matrices[..., :3] *= np.reshape([stretch for _, _, stretch in props], (-1, 1, 3))
+        shown = list(range(len(nodes)))
+        if sides is not None and nodes:
+            bounds, planes = np.array([mesh.bounds for _, mesh, _ in props]), sides @ matrices
+            innermost = np.maximum(*(planes[..., :3] * corner[:, None] for corner in bounds.swapaxes(0, 1)))
+            shown = np.flatnonzero((innermost.sum(axis=2) + planes[..., 3]).min(axis=1) >= 0).tolist()
+        things = self._troupe.cast([props[at][0] for at in shown])
+        self.actors = [
+            Actor(nodes[at], each, props[at][1], matrices[at]) for at, each in zip(shown, things, strict=True)
+        ]
+        for node, thing, _, matrix in self.actors:
+            thing.matrix_world = matrix.T.tolist()  # Blender reads a list column by column
+            assign(thing, pass_index=node["id"] + 1)
+        if stale := self._props.stale(len({data for data, _, _ in props})):
+            bpy.data.batch_remove([*self._troupe.dismiss(stale), *stale])
 
     def _light(self, suns: list[Any]) -> None:
         while len(self._suns) < len(suns):

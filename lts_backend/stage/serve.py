@@ -10,11 +10,11 @@ import bpy
 
 from . import compat
 from .cycles import Cycles
-from .devices import enable_gpus
+from .devices import enable_gpu
 from .importing import ModelError, describe
 from .scene import Stage
 from .sets import describe_set
-from .shoot import shoot
+from .shoot import Shooter
 
 _SURVEYS: dict[str, Any] = {"model": describe, "set": describe_set}
 
@@ -27,16 +27,20 @@ def serve() -> None:
     if bpy.app.version < compat.OLDEST:
         _send(replies, {"error": f"Blender {version} is too old: lts needs 4.2 or later."})
         return
-    gpu = None if settings["device"] == "cpu" else enable_gpus(bpy.context.preferences.addons["cycles"].preferences)
+    preferences = bpy.context.preferences.addons["cycles"].preferences
+    cards = [] if settings["device"] == "cpu" else enable_gpu(preferences, settings["slot"])
     bpy.data.batch_remove(list(bpy.data.objects))  # the factory file's cube, lamp and camera
-    stage = Stage(bpy.context.scene)
-    cycles = Cycles(stage.scene, settings["threads"], on_gpu=gpu is not None)
-    _send(replies, {"version": version, "gpu": gpu, "denoiser": compat.has_denoiser(), "channels": compat.CHANNELS})
+    # In a scene that is not the current one, which Blender would also evaluate for a viewport at every render.
+    stage = Stage(bpy.data.scenes.new("lts"), rendered=True)
+    shooter = Shooter(stage, Cycles(stage.scene, settings["threads"], on_gpu=bool(cards)))
+    _send(replies, {"version": version, "gpus": cards, "denoiser": compat.has_denoiser(), "channels": compat.CHANNELS})
     for line in sys.stdin:
         try:
             request = json.loads(line)
-            survey = _SURVEYS.get(request.pop("describe", None))
-            reply = survey(**request) if survey else shoot(stage, cycles, request)
+            if survey := _SURVEYS.get(request.pop("describe", None)):
+                reply = survey(**request)
+            else:
+                reply = {"scenes": [shooter.shoot(request["shot"], **scene) for scene in request["scenes"]]}
         except ModelError as error:
             reply = {"error": str(error)}
         except Exception:

@@ -1,83 +1,102 @@
-"""One request to a worker: build a scene, render its passes and measure its objects."""
+"""One request to a worker: build scenes, render their passes and measure their objects."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from . import camera
 from .cycles import Cycles
+from .eevee import Eevee
+from .film import assign
 from .models import CAMERA, shape_of
 from .scene import Actor, Stage
 
-
-def shoot(stage: Stage, cycles: Cycles, request: Mapping[str, Any]) -> dict[str, Any]:
-    """Write EXR files under the request's `folder`, and return their names with the scene's geometry."""
-    size, quality, folder = tuple(request["size"]), request["quality"], request["folder"]
-    stage.show(request["nodes"], lit=quality != "labels")
-    colour = labels = f"{folder}/colour.exr"
-    lens = stage.scene.camera.data.dof
-    if quality == "labels":
-        lens.use_dof = False
-    elif all(actor.mesh.materials == ("Glow",) for actor in stage.actors):
-        quality = f"unlit {quality}"
-    cycles.render(colour, size, quality)
-    if lens.use_dof or request["normals"]:  # a lens smears the index and depth passes, and samples smear normals
-        lens.use_dof, labels = False, f"{folder}/labels.exr"
-        cycles.render(labels, size, "labels", request["normals"])
-    node = next(node for node in request["nodes"] if node["asset"] == CAMERA)
-    intrinsics = camera.intrinsics(shape_of(CAMERA, node["attributes"]), size)
-    view = camera.world_to_camera(node["matrix"])
-    labelled = [actor for actor in stage.actors if actor.node["label"] and request["objects"]]
-    shapes = [shape for actor in labelled if (shape := _measure(actor, view, intrinsics, size))]
-    return {
-        "colour": colour,
-        "labels": labels,
-        "intrinsics": intrinsics.tolist(),
-        "world_to_camera": view.tolist(),
-        "shapes": shapes,
-        "silhouettes": _silhouettes(stage, cycles, shapes, size, folder) if request["occlusion"] else [],
-    }
+Nodes = Sequence[Mapping[str, Any]]
 
 
-def _measure(actor: Actor, view: np.ndarray, intrinsics: np.ndarray, size: tuple[int, int]) -> dict[str, Any] | None:
-    to_camera, vertices = (view @ actor.matrix)[:3], actor.mesh.vertices
-    box = camera.projected_box(vertices @ to_camera[:, :3].T + to_camera[:, 3], actor.mesh.triangles, intrinsics)
-    if box is None or not _overlap(box, [0, 0, *size]):
-        return None
-    low, high, scale = vertices.min(axis=0), vertices.max(axis=0), np.linalg.norm(to_camera[:, :3], axis=0)
-    return {
-        "node": actor.node["id"],
-        "full_box": box,
-        "centre": (to_camera @ [*(low + high) / 2, 1]).tolist(),
-        "size": ((high - low) * scale).tolist(),
-        "rotation": (to_camera[:, :3] / scale).tolist(),
-    }
+class Shooter:
+    def __init__(self, stage: Stage, cycles: Cycles) -> None:
+        self._stage, self._cycles = stage, cycles
+
+    @cached_property
+    def _eevee(self) -> Eevee:
+        return Eevee(self._stage)
+
+    def shoot(self, shot: Mapping[str, Any], nodes: Nodes, stem: str) -> dict[str, Any]:
+        """Write EXR files whose paths begin with `stem`, and return them with the scene's geometry."""
+        size, before = tuple(shot["size"]), self._cycles.seconds
+        node = next(node for node in nodes if node["asset"] == CAMERA)
+        intrinsics = camera.intrinsics(shape_of(CAMERA, node["attributes"]), size)
+        view = camera.world_to_camera(node["matrix"])
+        self._stage.show(nodes, camera.frustum(intrinsics, size) @ view[:3] if shot["quality"] == "labels" else None)
+        colour, labels = self._render(shot, size, stem)
+        labelled = [actor for actor in self._stage.actors if actor.node["label"] and shot["objects"]]
+        shapes = _measure(labelled, view, intrinsics, size) if labelled else []
+        return {
+            "colour": colour,
+            "labels": labels,
+            "intrinsics": intrinsics.tolist(),
+            "world_to_camera": view.tolist(),
+            "shapes": shapes,
+            "silhouettes": self._silhouettes(shapes, size, stem) if shot["occlusion"] else [],
+            "cycles_seconds": self._cycles.seconds - before,
+        }
+
+    def _render(self, shot: Mapping[str, Any], size: tuple[int, int], stem: str) -> tuple[str | None, str]:
+        quality, lens = shot["quality"], self._stage.scene.camera.data.dof
+        self._cycles.skip_shading(quality == "labels" and not shot["normals"] and self._stage.opaque)
+        colour, labels = None if quality == "labels" else f"{stem}colour.exr", f"{stem}labels.exr"
+        if colour and shot["engine"] == "eevee":
+            self._eevee.render(colour, size, quality)
+        elif colour:
+            unlit = all(actor.mesh.materials == ("Glow",) for actor in self._stage.actors)
+            self._cycles.render(colour, size, "unlit " * unlit + quality)
+            # A lens smears the index and depth passes, and samples smear normals.
+            if not lens.use_dof and not shot["normals"]:
+                return colour, colour
+        assign(lens, use_dof=False)
+        self._cycles.render(labels, size, "labels", shot["normals"])
+        return colour, labels
+
+    def _silhouettes(self, shapes: list[dict[str, Any]], size: tuple[int, int], stem: str) -> list[str]:
+        """Render every object with nothing in front of it. Those whose boxes do not meet share a render."""
+        layers: list[dict[int, list[float]]] = []
+        for shape in shapes:
+            free = (layer for layer in layers if not any(_overlap(shape["full_box"], box) for box in layer.values()))
+            if (layer := next(free, None)) is None:
+                layers.append(layer := {})
+            layer[shape["node"]] = shape["full_box"]
+        paths = [f"{stem}silhouettes-{index}.exr" for index in range(len(layers))]
+        try:
+            for path, layer in zip(paths, layers, strict=True):
+                for actor in self._stage.actors:
+                    actor.thing.visible_camera = actor.node["id"] in layer
+                boxes = np.array(list(layer.values()))
+                self._cycles.render(path, size, "labels", within=[*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)])
+        finally:
+            for actor in self._stage.actors:
+                actor.thing.visible_camera = True
+        return paths
 
 
-def _silhouettes(
-    stage: Stage, cycles: Cycles, shapes: list[dict[str, Any]], size: tuple[int, int], folder: str
-) -> list[str]:
-    """Render every object with nothing in front of it. Those whose boxes do not meet share a render."""
-    layers: list[list[dict[str, Any]]] = []
-    for shape in shapes:
-        free = (layer for layer in layers if not any(_overlap(shape["full_box"], other["full_box"]) for other in layer))
-        if (layer := next(free, None)) is None:
-            layers.append([shape])
-        else:
-            layer.append(shape)
-    paths = [f"{folder}/silhouettes-{index}.exr" for index in range(len(layers))]
-    try:
-        for path, layer in zip(paths, layers, strict=True):
-            shown = {shape["node"] for shape in layer}
-            for actor in stage.actors:
-                actor.thing.visible_camera = actor.node["id"] in shown
-            cycles.render(path, size, "labels")
-    finally:
-        for actor in stage.actors:
-            actor.thing.visible_camera = True
-    return paths
+def _measure(
+    actors: Sequence[Actor], view: np.ndarray, intrinsics: np.ndarray, size: tuple[int, int]
+) -> list[dict[str, Any]]:
+    to_camera = view[:3] @ np.array([actor.matrix for actor in actors])
+    bounds, scales = np.array([actor.mesh.bounds for actor in actors]), np.linalg.norm(to_camera[..., :3], axis=1)
+    centres = np.einsum("nij,nj->ni", to_camera[..., :3], bounds.mean(axis=1)) + to_camera[..., 3]
+    sizes, rotations = (bounds[:, 1] - bounds[:, 0]) * scales, to_camera[..., :3] / scales[:, None]
+    boxes = (camera.projected_box(actor.mesh, each) for actor, each in zip(actors, intrinsics @ to_camera, strict=True))
+    return [
+        {"node": actor.node["id"], "full_box": box, "centre": centre, "size": sides, "rotation": rotation}
+        for actor, box, centre, sides, rotation in zip(
+            actors, boxes, centres.tolist(), sizes.tolist(), rotations.tolist(), strict=True
+        )
+        if box and _overlap(box, [0, 0, *size])
+    ]
 
 
 def _overlap(first: list[float], second: list[float]) -> bool:
-    return all(first[axis] <= second[axis + 2] and second[axis] <= first[axis + 2] for axis in (0, 1))
+    return first[0] <= second[2] and second[0] <= first[2] and first[1] <= second[3] and second[1] <= first[3]

@@ -26,16 +26,16 @@ def test_frames_are_the_same_with_any_number_of_workers(street):
 def test_a_dead_worker_is_replaced_and_none_is_left_behind():
     grammar, shot = grammar_of(card("a")), lts.Shot((16, 16), "labels")
     with lts.Renderer(lts.Hardware(workers=1)) as renderer:
-        renderer._workers[0].kill()
+        renderer.crew._workers[0].kill()
         assert [len(frame.objects) for frame in renderer.frames(grammar, range(3), shot)] == [1, 1, 1]
-        (worker,) = renderer._workers
+        (worker,) = renderer.crew._workers
     assert worker._process.poll() is not None
     assert not Path(worker._folder.name).exists()
 
 
 def test_asking_for_a_gpu_never_falls_back_to_the_cpu():
     with lts.Renderer(lts.Hardware(workers=1)) as renderer:
-        if renderer.about["gpu"]:
+        if renderer.about["gpus"]:
             pytest.skip("this machine has a GPU")
     with pytest.raises(BlenderError, match="--device cpu"), lts.Renderer(lts.Hardware("gpu", 1)):
         pass
@@ -43,7 +43,7 @@ def test_asking_for_a_gpu_never_falls_back_to_the_cpu():
 
 def test_failures_to_start_name_their_fix():
     log = "ImportError: libXi.so.6: cannot open shared object file: No such file or directory"
-    assert "libXi.so.6" in explain_exit(log, 1) and "apt-get install" in explain_exit(log, 1)
+    assert "libXi.so.6" in str(explain_exit(log, 1)) and "apt-get install" in str(explain_exit(log, 1))
     with pytest.raises(BlenderError, match="is not a program"), lts.Renderer(lts.Hardware(blender="no-such-blender")):
         pass
 

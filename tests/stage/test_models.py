@@ -3,7 +3,6 @@ import pytest
 from scenes import grammar_of
 
 import lts_backend as lts
-from lts_backend.stage.devices import enable_gpus
 from lts_backend.stage.models import MODELS, build_mesh, mesh_key
 from lts_backend.stage.models.model import Word
 from lts_backend.stage.models.surfaces import SURFACES
@@ -40,31 +39,3 @@ def test_every_option_builds_and_set_reaches_the_materials_it_uses(asset):
         assert np.isfinite(mesh.vertices).all()
         used |= set(mesh.materials)
     assert used - {"Detail", "Light"} == set(model.materials) <= set(SURFACES)
-
-
-class Device:
-    def __init__(self, name, type):
-        self.name, self.type, self.use = name, type, type == "CPU"
-
-
-class Preferences:
-    """Stands in for Cycles' preferences in a build with CUDA and HIP only."""
-
-    def __init__(self, *devices):
-        vars(self)["devices"] = devices
-
-    def __setattr__(self, name, value):
-        if value not in ("NONE", "CUDA", "HIP"):
-            raise TypeError(value)
-        vars(self)[name] = value
-
-    def get_devices_for_type(self, backend):
-        return [device for device in self.devices if device.type in (backend, "CPU")]
-
-
-def test_a_gpu_is_chosen_only_where_its_backend_has_a_card():
-    cpu, card = Device("cpu", "CPU"), Device("Radeon", "HIP")
-    preferences = Preferences(cpu, card)
-    assert enable_gpus(preferences) == "HIP: Radeon"
-    assert (preferences.compute_device_type, card.use, cpu.use) == ("HIP", True, False)
-    assert enable_gpus(Preferences(cpu)) is None

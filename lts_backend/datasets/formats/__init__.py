@@ -1,7 +1,7 @@
 """One module a format.
 
 A reader is `read(listing)`, which gives None for another format's files. A writer is `image_path(record, labelling)`,
-`write(root, record, labelling)`, which returns what to remember, and `finish(root, labelling, outputs)`.
+`encode(record, labelling)`, which touches no file, and `finish(root, labelling, outputs)`.
 """
 
 from types import ModuleType

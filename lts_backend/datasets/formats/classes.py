@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from ...errors import OutputError
 from ..dataset import Dataset, Example, Thing
 from ..listing import Listing, split_named
 from ..names import BACKGROUND, plain_name
-from ..record import Labelling, Output, Record
+from ..record import Encoded, Labelling, Output, Record
 from .masks import finish as list_classes
 from .photos import refuse_labels
 from .rows import listed_first
@@ -46,8 +45,8 @@ def image_path(record: Record, labelling: Labelling) -> Path:
     return Path(record.split or "images", name, record.stem + record.suffix)
 
 
-def write(root: Path, record: Record, labelling: Labelling) -> dict[str, Any]:
-    return {}
+def encode(record: Record, labelling: Labelling) -> Encoded:
+    return Encoded({}, {})
 
 
 def finish(root: Path, labelling: Labelling, outputs: Iterable[Output]) -> None:

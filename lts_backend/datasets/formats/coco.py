@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -17,7 +16,7 @@ from ...files import atomic
 from ..dataset import Dataset, Example, Thing
 from ..listing import Listing, split_named
 from ..outlines import run_lengths
-from ..record import Item, Labelling, Output, Record, split_folder
+from ..record import Encoded, Item, Labelling, Output, Record
 from .rows import checked_box, numbers
 
 _FAULTS = (KeyError, TypeError, ValueError, AttributeError, IndexError, RecursionError)
@@ -113,16 +112,14 @@ def _reason(error: Exception) -> str:
 
 
 def image_path(record: Record, labelling: Labelling) -> Path:
-    return Path(record.split or "", "images", record.stem + record.suffix)
+    return record.path("images", record.suffix)
 
 
-def write(root: Path, record: Record, labelling: Labelling) -> dict[str, Any]:
+def encode(record: Record, labelling: Labelling) -> Encoded:
     image = {"file_name": record.stem + record.suffix, "width": record.size[0], "height": record.size[1]}
     image |= {"intrinsics": record.frame.intrinsics.tolist()} if record.frame else {}
-    return {
-        "image": image,
-        "annotations": [_annotation(record, item) for item in record.items if item.kind is not None],
-    }
+    annotations = [_annotation(record, item) for item in record.items if item.kind is not None]
+    return Encoded({}, {"image": image, "annotations": annotations})
 
 
 def _annotation(record: Record, item: Item) -> dict[str, Any]:
@@ -141,7 +138,7 @@ def _annotation(record: Record, item: Item) -> dict[str, Any]:
         "full_bbox": _corner_and_size(thing.full_box),
         "truncation": thing.truncation,
         "occlusion": thing.occlusion,
-        "box_3d": asdict(thing.box_3d) if thing.box_3d else None,
+        "box_3d": vars(thing.box_3d) if thing.box_3d else None,
         "node": thing.id - 1,
     }
 
@@ -153,7 +150,7 @@ def finish(root: Path, labelling: Labelling, outputs: Iterable[Output]) -> None:
     with ExitStack() as stack:
         for image_id, (split, _, labels) in enumerate(outputs, 1):
             if split not in files:
-                partial = stack.enter_context(atomic(split_folder(root, split) / "annotations.json"))
+                partial = stack.enter_context(atomic(root / (split or "") / "annotations.json"))
                 files[split] = stack.enter_context(partial.open("w", encoding="utf-8"))
                 files[split].write('{"annotations": [')
             images[split].append({"id": image_id, **labels["image"]})

@@ -4,17 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from math import atan2, ceil, remainder, tau
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ...errors import DatasetError
-from ...files import write_text
 from ..dataset import Dataset, Example, Thing
 from ..listing import Listing, text_rows
 from ..names import class_key
 from ..padding import padded
-from ..record import Item, Labelling, Output, Record, split_folder
+from ..record import Encoded, Item, Labelling, Output, Record
 from .masks import finish as list_classes
 from .rows import checked_box, first_row, labelled_examples, listed_first, numbers, things_in
 
@@ -66,12 +64,12 @@ def read_intrinsics(path: Path) -> np.ndarray:
 
 
 def image_path(record: Record, labelling: Labelling) -> Path:
-    return Path(record.split or "", "image_2", record.stem + record.suffix)
+    return record.path("image_2", record.suffix)
 
 
-def write(root: Path, record: Record, labelling: Labelling) -> dict[str, Any]:
-    folder, name = split_folder(root, record.split), f"{record.stem}.txt"
-    write_text(folder / "label_2" / name, "".join(f"{_row(record, item, labelling)}\n" for item in record.items))
+def encode(record: Record, labelling: Labelling) -> Encoded:
+    rows = "".join(f"{_row(record, item, labelling)}\n" for item in record.items)
+    files = {record.path("label_2", ".txt"): rows.encode()}
     if record.frame:
         projection = np.column_stack([record.frame.intrinsics, np.zeros(3)])
         matrices = {f"P{camera}": projection for camera in range(4)} | {
@@ -80,8 +78,8 @@ def write(root: Path, record: Record, labelling: Labelling) -> dict[str, Any]:
             "Tr_imu_to_velo": np.eye(3, 4),
         }
         lines = (f"{key}: {' '.join(f'{value:.12e}' for value in each.ravel())}\n" for key, each in matrices.items())
-        write_text(folder / "calib" / name, "".join(lines))
-    return {}
+        files[record.path("calib", ".txt")] = "".join(lines).encode()
+    return Encoded(files, {})
 
 
 def _row(record: Record, item: Item, labelling: Labelling) -> str:

@@ -4,7 +4,6 @@ import csv
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -13,11 +12,11 @@ from ...errors import DatasetError
 from ...files import write_text
 from ...render.frame import UNLABELLED
 from ..dataset import Dataset, Example
-from ..images import image_size, is_image, opened, write_image
+from ..images import image_bytes, image_size, is_image, opened
 from ..listing import Listing, text_rows
 from ..names import class_key
 from ..palette import PALETTE
-from ..record import Labelling, Output, Record, split_folder
+from ..record import Encoded, Labelling, Output, Record
 from .coco import image_path as image_path
 from .rows import checked_names, class_names
 
@@ -103,12 +102,11 @@ def _mask(path: Path, photo: Path, values: dict[int, int]) -> np.ndarray:
     return np.array([values[each] for each in known.tolist()], dtype=np.uint8)[places]
 
 
-def write(root: Path, record: Record, labelling: Labelling) -> dict[str, Any]:
+def encode(record: Record, labelling: Labelling) -> Encoded:
     assert record.mask is not None
     mask = Image.fromarray(record.mask)
     mask.putpalette(PALETTE.tobytes())
-    write_image(split_folder(root, record.split) / "masks" / f"{record.stem}.png", mask)
-    return {}
+    return Encoded({record.path("masks", ".png"): image_bytes(mask, ".png")}, {})
 
 
 def finish(root: Path, labelling: Labelling, outputs: Iterable[Output]) -> None:

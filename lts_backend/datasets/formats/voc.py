@@ -12,7 +12,7 @@ from ...errors import DatasetError
 from ...files import write_text
 from ..dataset import TRAIN, Dataset, Example, Thing
 from ..listing import Listing
-from ..record import Labelling, Output, Record
+from ..record import Encoded, Labelling, Output, Record
 from .masks import finish as list_classes
 from .rows import checked_box, labelled_examples, listed_first, numbers
 
@@ -75,7 +75,7 @@ def image_path(record: Record, labelling: Labelling) -> Path:
     return Path("JPEGImages", f"{record.stem}.jpg")
 
 
-def write(root: Path, record: Record, labelling: Labelling) -> dict[str, Any]:
+def encode(record: Record, labelling: Labelling) -> Encoded:
     annotation = ElementTree.Element("annotation")
     size = {"width": record.size[0], "height": record.size[1], "depth": 3}
     _fill(annotation, {"folder": "JPEGImages", "filename": f"{record.stem}.jpg", "size": size, "segmented": 0})
@@ -92,8 +92,8 @@ def write(root: Path, record: Record, labelling: Labelling) -> dict[str, Any]:
             }
             _fill(annotation, {"object": thing})
     ElementTree.indent(annotation)
-    write_text(root / "Annotations" / f"{record.stem}.xml", ElementTree.tostring(annotation, "unicode") + "\n")
-    return {}
+    text = ElementTree.tostring(annotation, "unicode") + "\n"
+    return Encoded({Path("Annotations", f"{record.stem}.xml"): text.encode()}, {})
 
 
 def _fill(parent: ElementTree.Element, contents: dict[str, Any]) -> None:

@@ -15,7 +15,7 @@ from ..dataset import SPLITS, TRAIN, VAL, Dataset, Example, Thing
 from ..listing import Listing, as_written, text_rows
 from ..names import plain_name
 from ..outlines import polygon
-from ..record import Item, Labelling, Output, Record, split_folder
+from ..record import Encoded, Item, Labelling, Output, Record
 from .coco import image_path as image_path
 from .rows import checked_box, checked_names, class_names, first_row, labelled_examples, numbers, things_in
 
@@ -109,11 +109,10 @@ def _thing(names: list[str], words: list[str]) -> Thing:
     return Thing(names[int(kind)], checked_box((x - width / 2, y - height / 2, x + width / 2, y + height / 2)))
 
 
-def write(root: Path, record: Record, labelling: Labelling) -> dict[str, Any]:
+def encode(record: Record, labelling: Labelling) -> Encoded:
     rows = [(item.kind, _values(record, item, labelling.polygons).ravel()) for item in record.counted]
     text = "".join(f"{kind} {' '.join(f'{value:.6f}' for value in values)}\n" for kind, values in rows)
-    write_text(split_folder(root, record.split) / "labels" / f"{record.stem}.txt", text)
-    return {}
+    return Encoded({record.path("labels", ".txt"): text.encode()}, {})
 
 
 def _values(record: Record, item: Item, polygons: bool) -> np.ndarray:

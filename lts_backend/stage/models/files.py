@@ -1,5 +1,6 @@
 """Models that a grammar names by their file."""
 
+import os
 from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
@@ -10,6 +11,7 @@ SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj", ".stl", ".ply", ".usd", "
 UNITLESS = (".obj", ".stl", ".ply")
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 PACKED = "packed-files"  # holds a folder for each file of a pack, with all that it needs
+MIRROR = "LTS_MIRROR"  # on a cluster's node, this variable names the folder that holds copies of the driver's files
 NODE_INPUTS = "inputs"  # the attribute that holds a node's Geometry Nodes inputs
 
 FILE = Model(
@@ -19,6 +21,12 @@ FILE = Model(
 
 def is_file(asset: str) -> bool:
     return not asset.startswith("builtin:")
+
+
+def local(path: str) -> str:
+    """Where this process finds a file that a grammar names."""
+    mirror = os.environ.get(MIRROR)
+    return path if not mirror or path.startswith(mirror) else str(PurePath(mirror, *PurePath(path).parts[1:]))
 
 
 def file_and_part(asset: str) -> tuple[str, str]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 from math import cos, pi, sin, tau
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 Point = Sequence[float]
 Tint = tuple[float, float, float]
@@ -24,6 +24,7 @@ def matte(red: float, green: float, blue: float) -> Coat:
 
 
 BLACK, DARK, GREY, WHITE = (matte(shade, shade, shade) for shade in (0.07, 0.18, 0.5, 0.88))
+_NOWHERE = np.zeros((2, 3))
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,20 @@ class Mesh:
     smooth: np.ndarray  # (T,)
 
     @cached_property
+    def points(self) -> np.ndarray:
+        """(4, V), for a matrix to carry."""
+        points = np.ones((4, len(self.vertices)))
+        points[:3] = self.vertices.T
+        return points
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        """(2, 3): the lowest and highest corners."""
+        return np.array([self.points[:3].min(axis=1), self.points[:3].max(axis=1)]) if len(self.vertices) else _NOWHERE
+
+    @cached_property
     def longest(self) -> float:
-        return float(np.ptp(self.vertices, axis=0).max())
+        return float(np.ptp(self.bounds, axis=0).max())
 
 
 class Builder:
@@ -47,24 +60,20 @@ class Builder:
 
     def __init__(self) -> None:
         self._vertices: list[Point] = []
-        self._faces: list[tuple[tuple[int, int, int], Coat, bool]] = []
+        self._parts: list[tuple[int, np.ndarray, Coat, bool]] = []  # first vertex, triangles from it, coat and smooth
 
     def face(self, corners: Sequence[Point], paint: Coat) -> None:
         """A flat convex polygon."""
-        first = len(self._vertices)
+        self._parts.append((len(self._vertices), _fan(len(corners)), paint, False))
         self._vertices.extend(corners)
-        for index in range(first + 1, len(self._vertices) - 1):
-            self._faces.append(((first, index, index + 1), paint, False))
 
-    def sheet(self, rows: ArrayLike, paint: Coat, smooth: bool = True) -> None:
+    def sheet(
+        self, rows: Sequence[Sequence[Point]] | Sequence[np.ndarray] | np.ndarray, paint: Coat, smooth: bool = True
+    ) -> None:
         """The surface through a (rows, columns, 3) grid of points."""
-        grid = np.asarray(rows, dtype=float)
-        first, width = len(self._vertices), grid.shape[1]
-        self._vertices.extend(grid.reshape(-1, 3).tolist())
-        for row in range(grid.shape[0] - 1):
-            for corner in range(first + row * width, first + (row + 1) * width - 1):
-                self._faces.append(((corner, corner + 1, corner + width + 1), paint, smooth))
-                self._faces.append(((corner, corner + width + 1, corner + width), paint, smooth))
+        self._parts.append((len(self._vertices), _grid(len(rows), len(rows[0])), paint, smooth))
+        for row in rows:
+            self._vertices.extend(row.tolist() if isinstance(row, np.ndarray) else row)
 
     def box(self, centre: Point, size: Point, paint: Coat) -> None:
         (x0, x1), (y0, y1), (z0, z1) = ((c - s / 2, c + s / 2) for c, s in zip(centre, size, strict=True))
@@ -93,18 +102,30 @@ class Builder:
         self.sheet(rings * radii + centre, paint)
 
     def finish(self) -> Mesh:
-        triangles, coats, smooth = zip(*self._faces, strict=True)
-        names, tints = zip(*coats, strict=True)
+        firsts, triangles, coats, smooth = zip(*self._parts, strict=True)
+        (names, tints), counts = zip(*coats, strict=True), list(map(len, triangles))
         slots = {name: slot for slot, name in enumerate(dict.fromkeys(names))}
         return Mesh(
-            np.array(self._vertices, dtype=np.float32),
-            np.array(triangles, dtype=np.int32),
+            np.fromiter(chain.from_iterable(self._vertices), np.float32).reshape(-1, 3),
+            np.concatenate(triangles) + np.array(firsts, dtype=np.int32).repeat(counts)[:, None],
             tuple(slots),
-            np.array([slots[name] for name in names], dtype=np.int32),
-            np.array(tints, dtype=np.float32),
-            np.array(smooth),
+            np.array([slots[name] for name in names], dtype=np.int32).repeat(counts),
+            np.array(tints, dtype=np.float32).repeat(counts, axis=0),
+            np.repeat(smooth, counts),
         )
 
 
+@cache
+def _fan(corners: int) -> np.ndarray:
+    return np.array([(0, index, index + 1) for index in range(1, corners - 1)], dtype=np.int32)
+
+
+@cache
+def _grid(rows: int, width: int) -> np.ndarray:
+    corners = np.arange(rows * width, dtype=np.int32).reshape(rows, width)[:-1, :-1].reshape(-1, 1, 1)
+    return (corners + np.array([(0, 1, width + 1), (0, width + 1, width)], dtype=np.int32)).reshape(-1, 3)
+
+
+@cache
 def _circle(sides: int) -> np.ndarray:
     return np.array([(cos(tau * step / sides), sin(tau * step / sides)) for step in range(sides + 1)])

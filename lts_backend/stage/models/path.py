@@ -53,6 +53,12 @@ class Path:
         x, y, heading = self.pose(distance, lateral)
         return x - ahead * sin(heading), y + ahead * cos(heading), height
 
+    def section(self, distance: float, profile: list[tuple[float, float]]) -> list[tuple[float, float, float]]:
+        """The `point` of each lateral position and height."""
+        x, y, heading = self.pose(distance, 0)
+        across, ahead = self.side * cos(heading), self.side * sin(heading)
+        return [(x + lateral * across, y + lateral * ahead, height) for lateral, height in profile]
+
     def height_at(self, distance: float) -> float:
         return self._on_line(distance)[2] if self.points else self.height
 

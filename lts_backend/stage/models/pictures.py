@@ -5,16 +5,18 @@ from random import Random
 
 import numpy as np
 
+from .files import local
 from .mesh import Builder
 from .model import File, Model, Shape, size
 
 LARGEST_SIDE = 64
+_SQUARE = np.array([(0, -1, 0), (1, -1, 0), (1, 0, 0), (0, 0, 0)])
 
 
 @lru_cache(maxsize=64)
 def open_stack(path: str) -> np.ndarray:
     """(N, H, W) or (N, H, W, 3) uint8."""
-    return np.load(path, mmap_mode="r", allow_pickle=False)
+    return np.load(local(path), mmap_mode="r", allow_pickle=False)
 
 
 def _picture(mesh: Builder, shape: Shape, rng: Random) -> None:
@@ -22,15 +24,10 @@ def _picture(mesh: Builder, shape: Shape, rng: Random) -> None:
     stack = open_stack(shape.stack)
     pixels = stack[rng.randrange(len(stack))].reshape(*stack.shape[1:3], -1) / np.full(3, 255)
     height, width = pixels.shape[:2]
-    for row, column in np.argwhere(pixels.any(axis=2) | ~pixels.any()).tolist():
-        left, right, top, bottom = (
-            column / width - 0.5,
-            (column + 1) / width - 0.5,
-            0.5 - row / height,
-            0.5 - (row + 1) / height,
-        )
-        corners = [(left, bottom, 0), (right, bottom, 0), (right, top, 0), (left, top, 0)]
-        mesh.face(corners, ("Glow", tuple(pixels[row, column].tolist())))
+    rows, columns = np.nonzero(pixels.any(axis=2) | ~pixels.any())
+    corners = (np.column_stack([columns, -rows, 0 * rows])[:, None] + _SQUARE) / (width, height, 1) + (-0.5, 0.5, 0)
+    for square, colour in zip(corners.tolist(), pixels[rows, columns].tolist(), strict=True):
+        mesh.face(square, ("Glow", colour))
 
 
 MODELS = {

@@ -50,8 +50,8 @@ def _road_paths(shape: Shape) -> dict[str, Path]:
 
 def _strip(mesh: Builder, path: Path, span: tuple[float, float], edges: list[tuple[float, float]], paint: Coat) -> None:
     """Sweep a profile of (lateral, height) points along part of a path."""
-    steps = ceil((span[1] - span[0]) / 4) if path.curvature else 1
-    rows = [[path.point(at, *edge) for edge in edges] for at in np.linspace(*span, steps + 1).tolist()]
+    steps = max(ceil((span[1] - span[0]) / 4), 1) if path.curvature else 1
+    rows = [path.section(span[0] + (span[1] - span[0]) * step / steps, edges) for step in range(steps + 1)]
     mesh.sheet(rows, paint, smooth=False)
 
 
