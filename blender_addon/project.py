@@ -193,6 +193,9 @@ class Project(bpy.types.PropertyGroup):
     quality: props.EnumProperty(
         name="Quality", items=_items(final="Final: For training", draft="Draft: Faster and softer")
     )
+    engine: props.EnumProperty(
+        name="Engine", items=_items(cycles="Cycles: True light, on any machine", eevee="Eevee: Quick only on a GPU")
+    )
     split: props.BoolProperty(name="Validation Split", description="Keep a fifth of the images apart")
     loose_boxes: props.BoolProperty(name="Loose Boxes", description="Pad boxes as much as those of your photos are")
     out: props.StringProperty(

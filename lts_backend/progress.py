@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable
 
-# Called with what is being done, and the share of that job finished, from 0 to 1.
+# Called with what is being done, perhaps with a forecast after a semicolon,
+# and the share of that job finished, from 0 to 1.
 Progress = Callable[[str, float], None]
 
 
@@ -27,7 +28,7 @@ class Forecast:
         text = f"{done:,} of {self._total:,}"
         if (fresh := done - self._before) < self._together:
             return text
-        return f"{text}, {duration((time.monotonic() - self._began) / fresh * (self._total - done))} left"
+        return f"{text}; {duration((time.monotonic() - self._began) / fresh * (self._total - done))} left"
 
 
 def duration(seconds: float) -> str:

@@ -54,7 +54,7 @@ class Generate(Starting, bpy.types.Operator):
     def request(self, project: Any) -> dict[str, Any]:
         out = Path(bpy.path.abspath(project.out)) if project.out else unused(folder_of(project) / "dataset")
         return {
-            **{key: getattr(project, key) for key in ("count", "format", "quality", "seed")},
+            **{key: getattr(project, key) for key in ("count", "format", "quality", "engine", "seed")},
             "out": str(out.resolve()),
             "split": "80/20" if project.split else None,
             "loose_boxes": project.loose_boxes and project.format not in ("masks", "classes"),

@@ -50,9 +50,11 @@ def job_status(layout: Any, context: Any, kind: str) -> bool:
     """Return whether it is running."""
     job = jobs.JOBS.get(kind)
     if job and job.running:
-        row = layout.row(align=True)
-        row.progress(text=job.activity, factor=job.done)
+        row, (activity, _, forecast) = layout.row(align=True), job.activity.partition("; ")
+        row.progress(text=activity, factor=job.done)
         row.operator("lts.cancel", text="", icon="X").kind = kind
+        if forecast:
+            paragraph(layout, context, forecast, "TIME")
         return True
     if job and not (kind == "learn" and job.outcome == "finished"):  # the review tells that
         paragraph(layout, context, job.message, {"failed": "ERROR", "finished": "CHECKMARK"}.get(job.outcome, "INFO"))

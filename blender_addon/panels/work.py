@@ -37,7 +37,8 @@ class Generate(Sidebar, bpy.types.Panel):
         column.prop(project, "count")
         column.prop(project, "format", text="")
         draw_slots(column.row(align=True), session.view()["picture"])
-        column.row().prop(project, "quality", expand=True)
+        for key in ("quality", "engine"):
+            column.row().prop(project, key, expand=True)
         for key in ("seed", "split", "loose_boxes"):
             column.prop(project, key)
         column.prop(project, "out", text="", placeholder="A new folder")

@@ -18,7 +18,7 @@ from ..grammar.reader import load_grammar
 from ..grammar.schema import Grammar
 from ..grammar.writer import save_grammar
 from ..learn.experiment import load_experiment
-from ..progress import Progress, silent
+from ..progress import Forecast, Progress, data_size, silent
 from ..stage.models.files import PACKED
 from .arguments import grammar_digest
 
@@ -50,8 +50,9 @@ def pack(
     packed = {name: _relocated(each, folder, name, copies) for name, each in grammars.items() if each}
     settings = {name: grammar_digest(each) for name, each in grammars.items() if each}
     with claim(folder, {"command": "pack", **settings, "files": digest_of([experiment, *copies.values()])}):
+        forecast, size = Forecast(len(copies), together=20), sum(each.stat().st_size for each in copies.values())
         for done, (copy, original) in enumerate(copies.items()):
-            progress(f"Copying: {done:,} of {len(copies):,}", done / len(copies))
+            progress(f"Copying: {forecast(done)}; {data_size(size)} in all", done / len(copies))
             if not copy.exists():
                 with atomic(copy) as partial:
                     shutil.copyfile(original, partial)
@@ -65,7 +66,7 @@ def pack(
         "out": str(out),
         "file": str(Path(out, "experiment.yaml" if real else "grammar.yaml")),
         "files": len(copies),
-        "bytes": sum(copy.stat().st_size for copy in copies),
+        "bytes": size,
         "judge": judge and str(judge),
     }
 

@@ -9,7 +9,7 @@ from ..datasets.images import opened
 from ..errors import DatasetError, LtsError, OutputError
 from ..files import atomic
 from ..grammar.schema import Grammar
-from ..progress import Progress, silent
+from ..progress import Forecast, Progress, silent
 from ..render.frame import Engine, Shot
 from ..render.hardware import Hardware
 from ..render.pool import Renderer
@@ -43,9 +43,10 @@ def preview(
         raise OutputError(f"{path} exists and is not a contact sheet. Name another file.")
     frames, shot = [], Shot(size, engine=checked_engine(engine))
     with Renderer(hardware) as renderer:
+        forecast = Forecast(count, together=renderer.crew.size)
         for frame in renderer.frames(grammar, range(count), shot, seed):
             frames.append(frame)
-            progress("Rendering", len(frames) / count)
+            progress(f"Rendering: {forecast(len(frames))}", len(frames) / count)
     signed = PngInfo()
     signed.add_text(*_SIGNATURE)
     with atomic(path) as partial:

@@ -46,9 +46,9 @@ def _progress() -> Iterator[Progress]:
     from rich.console import Console
 
     columns = rich.TextColumn("{task.description:<34}", markup=False), rich.BarColumn(), rich.TaskProgressColumn()
-    clocks = rich.TimeElapsedColumn(), rich.TimeRemainingColumn()
+    clock = rich.TimeRemainingColumn()
     with rich.Progress(
-        *columns, *clocks, console=Console(stderr=True), transient=True, refresh_per_second=2, speed_estimate_period=120
+        *columns, clock, console=Console(stderr=True), transient=True, refresh_per_second=2, speed_estimate_period=120
     ) as bar:
         task = bar.add_task("", total=1, visible=False)
         yield lambda activity, done: bar.update(task, description=activity, completed=done, visible=True)

@@ -1,5 +1,6 @@
 """Image files."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -57,5 +58,7 @@ def image_bytes(pixels: Image.Image, suffix: str) -> bytes:
     if suffix == ".jpg":
         pixels.save(encoded := BytesIO(), "JPEG", quality=95, subsampling=0)
     else:
-        pixels.save(encoded := BytesIO(), "PNG", compress_level=3)
+        pixels.save(
+            encoded := BytesIO(), "PNG", compress_type=zlib.Z_RLE
+        )  # a third of the time, and on photos no larger
     return encoded.getvalue()

@@ -45,13 +45,18 @@ class Record:
         """For formats with no way to say "ignore this"."""
         return [item for item in self.items if item.kind is not None and not item.neutral]
 
+    @cached_property
+    def _columns(self) -> np.ndarray:
+        """The instances, in the order that run lengths take."""
+        return np.asfortranarray(self.instances)
+
     def path(self, folder: str, suffix: str) -> Path:
         return Path(self.split or "", folder, self.stem + suffix)
 
     def pixels(self, item: Item) -> np.ndarray | None:
         if item.number is None or self.instances is None:
             return None
-        pixels = self.instances == item.number
+        pixels = self._columns == item.number
         return pixels if pixels.any() else None
 
 

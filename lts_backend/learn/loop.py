@@ -59,8 +59,8 @@ class Loop:
         done, said = min(self._spent / self._budget.amount, 1), f"{stage.capitalize()}: {self.renders:,} renders"
         if done:
             # Drafts come later, and cost more than labels.
-            said += f", {'' if self._budget.timed else 'over '}{duration(self.seconds * (1 - done) / done)} left"
-        progress(f"{said}; up to about {data_size(self._checkpoint_bytes)} of checkpoints", done)
+            said += f"; {'' if self._budget.timed else 'over '}{duration(self.seconds * (1 - done) / done)} left"
+        progress(f"{said}; up to {data_size(self._checkpoint_bytes)} on disk", done)
 
     @property
     def _checkpoint_bytes(self) -> float:

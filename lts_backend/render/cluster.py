@@ -182,6 +182,8 @@ def _connect(address: str) -> None:
                 raise SetupError(f"Write the cluster's address as HOST:PORT or 'auto', and not as '{address}'.")
             socket.create_connection((parts[1], int(parts[2])), _CONNECT_SECONDS).close()
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except ray.exceptions.RayError as error:  # such as a token that is missing
+        raise SetupError(f"Ray refused the connection to {address}. {error}") from None
     except (OSError, OverflowError, RuntimeError) as error:
         raise SetupError(
             f"No Ray cluster answers at {address} ({error}). Run 'ray start' on this machine too, and then try again."

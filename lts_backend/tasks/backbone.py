@@ -59,13 +59,14 @@ class Backbone:
         grid, results = [side // self.stride for side in images.shape[1:3]], []
         for start in range(0, len(images), _BATCH):
             batch = torch.tensor(images[start : start + _BATCH], device=DEVICE).permute(0, 3, 1, 2)
-            maps = self._model.forward_intermediates(
-                (batch - self._mean) / self._deviation,
-                indices=1 if self._is_transformer else 3,
-                norm=True,
-                intermediates_only=True,
-            )
-            resampled = [interpolate(each, grid, mode="bilinear", antialias=True) for each in maps]
+            with half_precision():
+                maps = self._model.forward_intermediates(
+                    (batch - self._mean) / self._deviation,
+                    indices=1 if self._is_transformer else 3,
+                    norm=True,
+                    intermediates_only=True,
+                )
+            resampled = [interpolate(each.float(), grid, mode="bilinear", antialias=True) for each in maps]
             results.append(torch.cat(resampled, dim=1).permute(0, 2, 3, 1).half().cpu().numpy())
         return np.concatenate(results)
 

@@ -15,7 +15,7 @@ from ..datasets.dataset import Dataset, Example
 from ..datasets.images import image_size, read_photo, resize_mask
 from ..errors import FileError
 from ..files import atomic
-from ..progress import Progress
+from ..progress import Forecast, Progress
 from .backbone import Backbone, working_size
 from .labels import Labeller, Labels, Prediction, Sample
 from .networks.model import Model, Network
@@ -42,11 +42,9 @@ class Recipe:
         self, examples: Sequence[tuple[Dataset, Example]], scored: bool, progress: Progress
     ) -> Iterator[Sample]:
         """Labels that are scored keep their own size."""
-        labeller = Labeller(self.task, self.classes)
+        labeller, forecast = Labeller(self.task, self.classes), Forecast(len(examples), together=4)
         for done, (dataset, example) in enumerate(examples):
-            progress(
-                f"{'Scoring' if scored else 'Reading'}: image {done + 1:,} of {len(examples):,}", done / len(examples)
-            )
+            progress(f"{'Scoring' if scored else 'Reading'} images: {forecast(done)}", done / len(examples))
             image, labels = photo_and_labels(dataset, example, self.size(dataset.size(example)), labeller, scored)
             assert labels is not None
             yield Sample(self.inputs(image), labels)

@@ -1,4 +1,6 @@
 import json
+import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -84,3 +86,14 @@ def test_a_job_that_could_not_start_does_not_hold_its_folder(tmp_path):
     with pytest.raises(lts.LtsError, match="not a program"):
         lts.generate(grammar, 1, tmp_path, seed=5, hardware=lts.Hardware(blender="no-such-blender"))
     assert lts.generate(grammar, 1, tmp_path, **SMALL)["images"] == 1
+
+
+def test_time_and_size_are_forecast_and_a_small_disk_is_refused_early(tmp_path, monkeypatch):
+    grammar, said = parse_grammar(TOY), []
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=5e6))
+    with pytest.raises(lts.LtsError, match=r"needs about \d+ MB.* has 5 MB free"):
+        lts.generate(grammar, 10_000, tmp_path, **SMALL, progress=lambda activity, _: said.append(activity))
+    forecast = re.fullmatch(r"Rendering: 7 of 10,000; [\d.]+ (s|min|h) left; about (\d+) MB in all", said[-1])
+    stored = sum(each.stat().st_size + 2048 for each in tmp_path.glob("*/*"))
+    assert int(forecast[2]) * 1e6 == pytest.approx(stored / 8 * 10_000, rel=0.1)
+    assert lts.generate(grammar, 9, tmp_path, **SMALL)["rendered"] == 1

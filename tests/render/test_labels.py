@@ -1,4 +1,4 @@
-"""Labels against known answers, on the bpy wheel and in a desktop Blender.
+"""Labels against known answers, on the bpy wheel, in a desktop Blender and with Eevee.
 
 Images are 80x80 with a 90 degree view, so at y = 4 a metre is ten pixels.
 """
@@ -6,19 +6,21 @@ Images are 80x80 with a 90 degree view, so at y = 4 a metre is ten pixels.
 import numpy as np
 import pytest
 from scenes import card, grammar_of
+from scipy.ndimage import binary_dilation, binary_erosion
 
 import lts_backend as lts
 
 
-@pytest.fixture(scope="module", params=["wheel", "desktop"])
+@pytest.fixture(scope="module", params=["wheel", "desktop", "eevee"])
 def render(request):
     blender = request.getfixturevalue("desktop_blender") if request.param == "desktop" else None
     with lts.Renderer(lts.Hardware(workers=1, blender=blender)) as renderer:
 
         def run(*things, size=(80, 80), quality="labels", occlusion=False, **rules):
-            return next(
-                renderer.frames(grammar_of(*things, **rules), [0], lts.Shot(size, quality, occlusion=occlusion))
-            )
+            shot = lts.Shot(size, quality, occlusion=occlusion)
+            if request.param == "eevee":  # at label quality it would not run
+                shot = lts.Shot(size, "draft", occlusion=occlusion, engine="eevee")
+            return next(renderer.frames(grammar_of(*things, **rules), [0], shot))
 
         yield run
 
@@ -50,6 +52,11 @@ def test_an_object_that_passes_the_camera_has_a_finite_box(render):
     (floor,) = render({"asset": "builtin:plane", "label": "floor", "z": -1, "width": 2, "length": 8}).objects
     assert floor.full_box[1] == pytest.approx(50, abs=1e-3)
     assert np.isfinite(floor.full_box).all() and 0.99 < floor.truncation <= 1
+
+
+def test_an_object_that_barely_enters_the_view_is_labelled(render):
+    edges = [card("a", x=x, z=z) for x, z in ((4.9, 0), (-4.9, 0), (0, 4.9), (0, -4.9), (5.1, 3))]
+    assert [thing.area for thing in render(*edges).objects] == [20] * 4
 
 
 def test_one_pixel_wide(render):
@@ -107,6 +114,18 @@ def test_a_cut_out_leaf_has_its_own_outline(render, quality):
     rows, columns = np.mgrid[:80, :80] + 0.5
     assert np.array_equal(frame.classes == 0, np.hypot(rows - 40, columns - 40) < 20)
     assert frame.depth[22, 22] == pytest.approx(6, abs=1e-3)
+
+
+def test_colour_shows_each_object_where_its_mask_does(render):
+    """The floor lies a centimetre above a vast ground, which a coarse depth buffer would let through."""
+    red, blue = {"Surface.Color": [1, 0, 0]}, {"Surface.Color": [0, 0, 1]}
+    floor = {"asset": "builtin:plane", "label": "floor", "y": 16, "z": -1.99, "width": 20, "length": 24, "set": red}
+    leaf = card("leaf", x=1, z=1, asset="builtin:leaf", set={"Cutout.Color": [1, 0, 0]})
+    ground, camera = {"asset": "builtin:ground", "z": -2}, {"shift_x": 0.1, "shift_y": -0.05, "roll": 10}
+    frame = render(floor, leaf, card("square", x=-2, z=1, set=blue), ground, quality="draft", camera=camera)
+    for channel, classes in ((0, [0, 1]), (2, [2])):
+        shown, mask = frame.colour[..., channel] > frame.colour[..., 1] + 40.0, np.isin(frame.classes, classes)
+        assert shown[binary_erosion(mask)].all() and not shown[~binary_dilation(mask, iterations=2)].any()
 
 
 def test_a_car_window_is_car(render):

@@ -2,12 +2,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scenes import card, grammar_of
+from scenes import TOY, card, grammar_of
 
 import lts_backend as lts
 from lts_backend.blender import explain_exit
 from lts_backend.errors import BlenderError
+from lts_backend.render.crew import Job
 from lts_backend.render.sensor import develop
+from lts_backend.render.worker import Worker
 from lts_backend.stage.models import SENSOR, SKY, shape_of
 
 
@@ -46,6 +48,42 @@ def test_failures_to_start_name_their_fix():
     assert "libXi.so.6" in str(explain_exit(log, 1)) and "apt-get install" in str(explain_exit(log, 1))
     with pytest.raises(BlenderError, match="is not a program"), lts.Renderer(lts.Hardware(blender="no-such-blender")):
         pass
+
+
+def test_eevee_with_no_driver_names_its_fix(monkeypatch, tmp_path, command):
+    monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", str(tmp_path / "none.json"))
+    (tmp_path / "grammar.yaml").write_text(TOY)
+    said = command(
+        "generate", tmp_path / "grammar.yaml", "-n", 1, "--out", tmp_path / "set", "--engine", "eevee", status=1
+    )
+    assert said["error"].startswith("Eevee needs") and "--engine cycles" in said["error"]
+
+
+def test_a_scene_that_kills_its_worker_is_named_among_its_batch(monkeypatch):
+    render = Worker.render
+
+    def fatal(worker, graphs, *more):
+        if any(graph.index == 2 for graph in graphs):
+            worker.kill()
+        return render(worker, graphs, *more)
+
+    monkeypatch.setattr(Worker, "render", fatal)
+    job = Job(grammar_of(card("a")), lts.Shot((16, 16), "labels"), 7, None)
+    with lts.Renderer(lts.Hardware(workers=1)) as renderer, pytest.raises(BlenderError, match="Scene 2 of seed 7"):
+        renderer.crew.run(job, [1, 2, 3])
+
+
+def test_meshes_whose_data_is_used_again_keep_their_own_shape_and_colour(tmp_path):
+    """There are more pictures than a worker keeps meshes for."""
+    stack = np.random.default_rng(0).integers(0, 2, (5000, 4, 4), dtype=np.uint8) * 255
+    np.save(tmp_path / "stack.npy", stack)
+    picture = card("a", asset="builtin:picture", stack=str(tmp_path / "stack.npy"), x={"uniform": [-4, 4]})
+    grammar = grammar_of({"rule": "a", "count": {"choice": [3, 150]}}, {"asset": "builtin:van", "y": 9}, a=picture)
+    with lts.Renderer(lts.Hardware(workers=1)) as renderer:
+        frames = list(renderer.frames(grammar, [*range(24), 0, 1], lts.Shot((32, 32))))
+    assert sum(len(frame.graph.nodes) for frame in frames) > 1500
+    for first, again in zip(frames[:2], frames[-2:], strict=True):
+        assert first.objects == again.objects and np.array_equal(first.colour, again.colour)
 
 
 def developed(light, sky=None, **sensor):

@@ -128,7 +128,7 @@ def _annotation(record: Record, item: Item) -> dict[str, Any]:
     row = {
         "category_id": item.kind + 1,
         "bbox": box,
-        "area": box[2] * box[3] if pixels is None else int(pixels.sum()),
+        "area": box[2] * box[3] if pixels is None else int(np.count_nonzero(pixels)),
         "iscrowd": int(item.neutral),
         "segmentation": [] if pixels is None else run_lengths(pixels),
     }

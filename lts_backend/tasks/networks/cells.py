@@ -73,7 +73,7 @@ class Frozen(CellModel):
         return self._outputs(self._cells(features))
 
     def _outputs(self, cells: Tensor) -> Tensor:
-        return self.head((cells.to(DEVICE).float() - self.mean) / self.deviation)
+        return self.head(cells.to(DEVICE, torch.float32, copy=True).sub_(self.mean).div_(self.deviation))
 
     def _losses(self, samples: Sequence[Sample], steps: int) -> Iterator[Tensor]:
         cells = torch.cat([self._cells(torch.from_numpy(sample.inputs)[None]).flatten(0, 2) for sample in samples])
@@ -84,7 +84,7 @@ class Frozen(CellModel):
             self.mean, self.deviation = glimpse.mean(dim=0), glimpse.std(dim=0, correction=0) + 1e-3
         for _ in range(steps):
             chosen = torch.randint(len(cells), (self._cells_a_step,))
-            yield self.task.loss(self._outputs(cells[chosen]), targets[chosen].to(DEVICE), frequencies)
+            yield self.task.loss(self._outputs(cells.index_select(0, chosen)), targets[chosen].to(DEVICE), frequencies)
 
     def _steps_an_epoch(self, samples: Sequence[Sample]) -> float:
         cells = sum(1 if self.task.whole_image else x.shape[0] * x.shape[1] for x, _ in samples)

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...progress import Progress, silent
+from ...progress import Forecast, Progress, silent
 from ..backbone import DEVICE
 from ..labels import Prediction, Sample
 from ..task import Task
@@ -74,8 +74,9 @@ class Network(Model):
         self.train()
         optimiser = torch.optim.AdamW(self.parameters(), self.rate * _TUNING_RATE, weight_decay=self.decay, fused=True)
         rates = _one_cycle(steps) if fresh else np.full(steps, _TUNING_RATE)
+        forecast = Forecast(steps, together=10)
         for step, (rate, loss) in enumerate(zip(rates.tolist(), self._losses(samples, steps), strict=True)):
-            progress(f"Training: step {step + 1:,} of {steps:,}", step / steps)
+            progress(f"Training: step {forecast(step)}", step / steps)
             optimiser.param_groups[0]["lr"] = self.rate * rate
             optimiser.zero_grad()
             loss.backward()
