@@ -15,6 +15,11 @@ from lts_backend.grammar.reader import parse_grammar
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# Each of pytest-xdist's processes keeps to its own cores, since the idle threads of torch and Blender spin.
+if (name := os.environ.get("PYTEST_XDIST_WORKER")) and hasattr(os, "sched_setaffinity"):
+    cores, count = sorted(os.sched_getaffinity(0)), int(os.environ["PYTEST_XDIST_WORKER_COUNT"])
+    os.sched_setaffinity(0, cores[int(name.removeprefix("gw")) % len(cores) :: count])
+
 
 @pytest.fixture(scope="session", autouse=True)
 def model_cache(tmp_path_factory):

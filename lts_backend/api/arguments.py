@@ -13,7 +13,6 @@ from ..grammar.model_files import measure_with
 from ..grammar.reader import load_grammar
 from ..grammar.schema import MAX_CLASSES, MAX_SIDE, MIN_SIDE, Grammar
 from ..grammar.transformer_file import transformer_bytes
-from ..grammar.writer import grammar_text
 from ..render.frame import Engine, Quality
 from ..render.hardware import Hardware
 
@@ -63,8 +62,8 @@ def fitted_size(size: tuple[int, int], longest: int) -> tuple[int, int]:
 
 
 def grammar_digest(grammar: Grammar) -> str:
-    """Of its text, and of everything that it names."""
-    digest = hashlib.sha256(grammar_text(grammar).encode())
+    """Of its text and learned values, and of everything that it names."""
+    digest = hashlib.sha256(repr((grammar.text, grammar.policy, grammar.prior_share, grammar.box_padding)).encode())
     digest.update(transformer_bytes(grammar.transformer) if grammar.transformer else b"")
     digest.update(digest_of(grammar.needs).encode())
     return digest.hexdigest()

@@ -6,10 +6,9 @@ from typing import Any
 
 from .. import yamlfile
 from ..grammar.model_files import measure_with, survey
-from ..grammar.reader import load_grammar
+from ..grammar.reader import read_grammar
 from ..grammar.sampling import sample
 from ..grammar.schema import Grammar
-from ..learn.experiment import load_experiment
 from ..stage.models.files import is_file
 
 _TRIAL_SCENES = 10
@@ -18,9 +17,11 @@ _TRIAL_SCENES = 10
 def check(file: str | Path, *, blender: str | None = None) -> dict[str, Any]:
     """Validate a grammar or an experiment, and sample a few scenes from it. Raises an `LtsError` at the first fault."""
     measure_with(blender)
-    top = yamlfile.parse(yamlfile.read_text(Path(file)), str(file)).mapping()
-    if not top.keys() & {"grammar", "real"}:
-        return {"kind": "grammar", **_describe(load_grammar(file))}
+    root = yamlfile.parse(text := yamlfile.read_text(Path(file)), str(file))
+    if not root.mapping().keys() & {"grammar", "real"}:
+        return {"kind": "grammar", **_describe(read_grammar(root, text))}
+    from ..learn.experiment import load_experiment  # with every format's reader, which a grammar does not need
+
     experiment = load_experiment(file)
     for example in experiment.examples:
         experiment.real.boxes(example)

@@ -101,7 +101,7 @@ def generate(
             raise OutputError(
                 f"{folder} already holds {max(rendered) + 1} images. Ask for as many, or name a new folder."
             )
-        with Renderer(hardware) as renderer:
+        with Renderer(hardware, scenes=count - len(rendered)) as renderer:
             for done, stem in enumerate(sorted(photos.keys() - written)):
                 assert real is not None
                 progress(f"Copying photos: {done:,} of {len(photos):,}", 0)

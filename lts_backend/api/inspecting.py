@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+from PIL import Image
 
 from ..datasets.copies import original_name
 from ..datasets.dataset import SPLITS, Dataset, Example
@@ -55,6 +55,5 @@ def _contents(dataset: Dataset, example: Example) -> tuple[tuple[int, int], set[
     if example.read_mask is None:
         dataset.check_upright(example, size)
         return size, {thing.label for thing in example.objects if thing.label}
-    return size, {
-        name for name, area in zip(dataset.classes, np.bincount(example.read_mask().ravel()), strict=False) if area
-    }
+    areas = Image.fromarray(example.read_mask()).histogram()
+    return size, {name for name, area in zip(dataset.classes, areas, strict=False) if area}

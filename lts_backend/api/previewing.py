@@ -42,7 +42,7 @@ def preview(
     if path.exists() and not _is_sheet(path):
         raise OutputError(f"{path} exists and is not a contact sheet. Name another file.")
     frames, shot = [], Shot(size, engine=checked_engine(engine))
-    with Renderer(hardware) as renderer:
+    with Renderer(hardware, scenes=count) as renderer:
         forecast = Forecast(count, together=renderer.crew.size)
         for frame in renderer.frames(grammar, range(count), shot, seed):
             frames.append(frame)

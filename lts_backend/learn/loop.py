@@ -36,6 +36,7 @@ class Loop:
         # On resuming, the time up to the last checkpoint counts, and the time taken to start again does not.
         self.renders, seconds = max(reached, default=(0, time.monotonic() - started))
         self._started, self._saved = time.monotonic() - seconds, seconds
+        self._paces: dict[str, float] = {}  # seconds a render, lately, of each quality
 
     @property
     def seconds(self) -> float:
@@ -57,9 +58,10 @@ class Loop:
 
     def _report(self, stage: str, progress: Progress) -> None:
         done, said = min(self._spent / self._budget.amount, 1), f"{stage.capitalize()}: {self.renders:,} renders"
-        if done:
-            # Drafts come later, and cost more than labels.
-            said += f"; {'' if self._budget.timed else 'over '}{duration(self.seconds * (1 - done) / done)} left"
+        if self._budget.timed:
+            said += f"; {duration(self._budget.amount * (1 - done))} left"
+        elif self._paces:
+            said += f"; up to {duration(max(self._paces.values()) * self._budget.amount * (1 - done))} left"
         progress(f"{said}; up to {data_size(self._checkpoint_bytes)} on disk", done)
 
     @property
@@ -72,12 +74,17 @@ class Loop:
 
     def _update(self, update: Update, progress: Progress) -> None:
         self._report(update.stage, progress)
+        before = self.renders, self.seconds
         score = update.learn(self._simulator.images(update.images), self._simulator.samples(update.samples))
         self.renders += len(update.images) + len(update.samples) + update.judged
+        self._time("draft", *before)
         point = {"stage": update.stage, "renders": self.renders, "seconds": self.seconds, "score": score}
         self._method.history.append(point)
         if self.seconds - self._saved > _SECONDS_BETWEEN_SAVES:
             self._save_state()
+
+    def _time(self, quality: str, renders: int, seconds: float) -> None:
+        self._paces[quality] = (self.seconds - seconds) / max(self.renders - renders, 1)
 
     def _save_state(self) -> None:
         if self._method.history:
@@ -85,7 +92,7 @@ class Loop:
             self._saved = self.seconds
 
     def _answer(self, request: Request, progress: Progress) -> Batch:
-        began = self._spent
+        began, before = self._spent, (self.renders, self.seconds)
         allowed = request.share * (self._budget.amount - began)
         draws: list[dict[str, list[float]]] = []
         parts: list[Observations] = []
@@ -95,6 +102,7 @@ class Loop:
             draws += drawn
             parts.append(seen)
             self.renders += count
+            self._time(request.quality, *before)
         return Batch(request, draws, joined(parts), self.seconds, self.renders)
 
     def _next_chunk(self, request: Request, done: int, spent: float, allowed: float) -> int:

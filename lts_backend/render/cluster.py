@@ -13,7 +13,7 @@ from dataclasses import replace
 from math import ceil
 from pathlib import Path
 from queue import Empty, LifoQueue
-from typing import Any
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 from ..errors import LtsError, SetupError
@@ -33,7 +33,8 @@ _LOST = ray.exceptions.RayActorError, ray.exceptions.ObjectLostError
 
 
 class Cluster:
-    actor: type = Actor
+    actor: ClassVar[type] = Actor
+    needs: ClassVar[dict[str, float]] = {"num_cpus": 1, "memory": _ACTOR_BYTES}
 
     def __init__(self, hardware: Hardware, share: tuple[int, int] = (0, 1)) -> None:
         assert hardware.cluster is not None
@@ -115,9 +116,8 @@ class Cluster:
         fitting = sum(min(node.get("CPU", 0), node.get("memory", 0) // _ACTOR_BYTES) for node in nodes)
         self.size = hardware.workers or max(ceil((cards * WORKERS_ON_A_GPU or fitting) / sharers), 1)
         remote: Any = ray.remote(self.actor).options(
-            num_cpus=1,
+            **self.needs,
             num_gpus=1 / WORKERS_ON_A_GPU if cards else 0,
-            memory=_ACTOR_BYTES,
             max_restarts=-1,
             max_concurrency=2,  # so that `close` need not wait for a render
             scheduling_strategy="SPREAD",

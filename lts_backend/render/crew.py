@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from queue import LifoQueue
 from typing import Any
@@ -21,7 +22,7 @@ from .worker import Worker
 Scene = int | SceneGraph  # the index of one to sample, or a placed graph
 WORKERS_ON_A_GPU = 2  # one builds its scene while the other renders
 _MOST_WORKERS = 16  # more cores become threads
-_WORKER_BYTES, _BYTES_A_PIXEL, _BYTES_A_FILE_BYTE = 600e6, 300, 30
+_WORKER_BYTES, _BYTES_A_PIXEL, _BYTES_A_FILE_BYTE = 600e6, 450, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +40,9 @@ class Job:
 
 
 class Crew:
-    def __init__(self, hardware: Hardware, share: tuple[int, int] = (0, 1)) -> None:
-        """`share` says which this is, of how many that divide the machine."""
+    def __init__(self, hardware: Hardware, share: tuple[int, int] = (0, 1), scenes: float = inf) -> None:
         self._hardware, self._share, self._memory = hardware, share, machine.free_memory() / share[1]
+        self._scenes = scenes
         cores = machine.allowed_cores()[: machine.core_count()]
         self._cores = cores[share[0] % len(cores) :: share[1]]
         self._workers: list[Worker] = []
@@ -91,7 +92,7 @@ class Crew:
             self._workers.pop().close()
 
     def _start(self, wanted: int) -> None:
-        self.size = self._hardware.workers or max(min(wanted, int(self._memory // _WORKER_BYTES)), 1)
+        self.size = self._hardware.workers or max(int(min(wanted, self._scenes, self._memory / _WORKER_BYTES)), 1)
         if self.size != len(self._workers):
             self.close()
             self._workers.extend(map(self._worker, range(self.size)))

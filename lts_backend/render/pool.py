@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
+from math import inf
 from typing import TYPE_CHECKING, Any, Self
 
 from ..grammar.schema import Grammar
@@ -24,9 +25,12 @@ class Renderer:
 
     crew: "Crew | Cluster"
 
-    def __init__(self, hardware: Hardware | None = None, share: tuple[int, int] = (0, 1)) -> None:
-        """`share` says which this is, of how many that divide the machine or the cluster."""
-        self._hardware, self._share = hardware or Hardware(), share
+    def __init__(self, hardware: Hardware | None = None, share: tuple[int, int] = (0, 1), scenes: float = inf) -> None:
+        """`share` says which this is, of how many that divide the machine or the cluster.
+
+        Where there will be fewer `scenes` than cores, each gets several cores.
+        """
+        self._hardware, self._share, self._scenes = hardware or Hardware(), share, scenes
         self._seconds: dict[Shot, float] = {}  # that a scene took lately
 
     def __enter__(self) -> Self:
@@ -35,7 +39,7 @@ class Renderer:
 
             self.crew = Cluster(self._hardware, self._share)
         else:
-            self.crew = Crew(self._hardware, self._share)
+            self.crew = Crew(self._hardware, self._share, self._scenes)
         self._executor = ThreadPoolExecutor(2 * self.crew.size)
         return self
 

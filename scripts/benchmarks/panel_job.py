@@ -20,7 +20,7 @@ if command in ("learn", "pack"):
     project.photos = str(folder / home.name.replace("street", "photos"))
 if command == "learn":  # the panel's own budget is a time
     start = addon.jobs.start
-    addon.jobs.start = lambda kind, request: start(kind, request | {"budget": options["budget"]})  # type: ignore[attr-defined]
+    addon.jobs.start = lambda kind, request: start(kind, request | {"budget": options["budget"]})
 
 kind, began = command.replace("preview", "sheet"), time.perf_counter()
 getattr(bpy.ops.lts, kind)()

@@ -122,9 +122,10 @@ def test_colour_shows_each_object_where_its_mask_does(render):
     floor = {"asset": "builtin:plane", "label": "floor", "y": 16, "z": -1.99, "width": 20, "length": 24, "set": red}
     leaf = card("leaf", x=1, z=1, asset="builtin:leaf", set={"Cutout.Color": [1, 0, 0]})
     ground, camera = {"asset": "builtin:ground", "z": -2}, {"shift_x": 0.1, "shift_y": -0.05, "roll": 10}
-    frame = render(floor, leaf, card("square", x=-2, z=1, set=blue), ground, quality="draft", camera=camera)
+    sky = {"asset": "builtin:sky", "zenith": [1, 1, 1], "horizon": [1, 1, 1]}
+    frame = render(floor, leaf, card("square", x=-2, z=1, set=blue), ground, sky, quality="final", camera=camera)
     for channel, classes in ((0, [0, 1]), (2, [2])):
-        shown, mask = frame.colour[..., channel] > frame.colour[..., 1] + 40.0, np.isin(frame.classes, classes)
+        shown, mask = frame.colour[..., channel] > frame.colour[..., 1] + 50.0, np.isin(frame.classes, classes)
         assert shown[binary_erosion(mask)].all() and not shown[~binary_dilation(mask, iterations=2)].any()
 
 

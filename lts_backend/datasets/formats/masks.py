@@ -85,7 +85,7 @@ def _mask(path: Path, photo: Path, values: dict[int, int]) -> np.ndarray:
     with opened(path) as image:
         if image.format == "JPEG":
             raise DatasetError(f"{path}: JPEG compression changes a mask's values. Export masks as PNG.")
-        stored = np.asarray(image).astype(np.int32)
+        stored = np.asarray(image)
     if stored.shape[1::-1] != (size := image_size(photo)):
         raise DatasetError(f"{path}: the mask is {stored.shape[1]}x{stored.shape[0]}, its image {size[0]}x{size[1]}")
     if stored.ndim == 3 and stored.shape[2] > 2 and min(values) < 0:
@@ -94,7 +94,11 @@ def _mask(path: Path, photo: Path, values: dict[int, int]) -> np.ndarray:
         if stored.shape[2] > 2 and (stored[..., :3] != stored[..., :1]).any():
             raise DatasetError(f"{path}: this mask holds colours. Export it as an index or palette PNG.")
         stored = stored[..., 0]
-    known = np.array(sorted(values))
+    if stored.dtype == np.uint8:  # the usual kind, for which a table is several times as quick
+        grey = Image.fromarray(stored)
+        if all(value in values for _, value in grey.getcolors() or ()):
+            return np.array(grey.point([values.get(value, 0) for value in range(256)]))
+    known, stored = np.array(sorted(values)), stored.astype(np.int32)
     places = np.searchsorted(known[:-1], stored)
     if (stray := stored[known[places] != stored]).size:
         shown = f"value {stray[0]}" if stray[0] >= 0 else f"colour #{-1 - stray[0]:06x}"
