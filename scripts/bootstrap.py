@@ -55,7 +55,8 @@ def main() -> int:
         return subprocess.call([str(PYTHON), "-m", "lts_backend", *(arguments or ["doctor"])])
     # One message with the fix for a missing system library is more use than a hundred failed tests.
     ready = subprocess.call([str(PYTHON), "-m", "lts_backend", "doctor"])
-    return ready or subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=str(ROOT))
+    parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    return ready or subprocess.call([str(PYTHON), "-m", "pytest", *parallel, *arguments[1:]], cwd=str(ROOT))
 
 
 if __name__ == "__main__":

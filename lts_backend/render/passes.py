@@ -8,6 +8,7 @@ import numpy as np
 import OpenEXR
 
 Channels = Mapping[str, list[str]]
+_SHARED = 0.06  # with each neighbour, which makes a box filter as wide as Cycles' usual one
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def read_passes(reply: Mapping[str, Any], channels: Channels) -> Passes:
         counts = np.bincount(_read(path, channels)["index"][0].astype(int).ravel()).tolist()
         areas |= {index: count for index, count in enumerate(counts) if count}
     return Passes(
-        np.dstack(colour["light"]) if reply["colour"] else None,
+        _light(colour["light"], reply["boxed"]) if reply["colour"] else None,
         labels["index"][0].astype(np.uint16),
         labels["depth"][0],
         areas,
@@ -41,6 +42,15 @@ def read_passes(reply: Mapping[str, Any], channels: Channels) -> Passes:
         np.dstack(labels["normals"]) if "normals" in labels else None,
         reply["cycles_seconds"],
     )
+
+
+def _light(planes: list[np.ndarray], boxed: bool) -> np.ndarray:
+    light = np.nan_to_num(np.array(planes), copy=False, posinf=0)
+    for lines in (light, light.swapaxes(1, 2)) if boxed else ():
+        flow = _SHARED * np.diff(lines, axis=1)
+        lines[:, :-1] += flow
+        lines[:, 1:] -= flow
+    return np.dstack(list(light))
 
 
 def _read(path: str, channels: Channels) -> dict[str, list[np.ndarray]]:

@@ -21,7 +21,7 @@ def develop(
     look: np.ndarray | None = None,
 ) -> np.ndarray:
     """Turn (H, W, 3) linear light into uint8 sRGB. A set's `look` takes the place of the tone curve."""
-    light = np.nan_to_num(light, posinf=0).clip(min=0)
+    light = light.clip(min=0)
     if sky.fog:
         clear = np.exp(-sky.fog / 1000 * np.minimum(depth, _FURTHEST_FOG))[..., None]
         light = light * clear + (1 - clear) * linear(sky.horizon) * sky.brightness

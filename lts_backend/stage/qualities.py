@@ -4,7 +4,7 @@ from typing import Any
 
 EEVEE_SAMPLES = {"draft": 4, "final": 16}
 # Samples and bounces. Where nothing takes light, only edges need samples.
-_CYCLES = {"labels": (1, 0), "draft": (2, 2), "final": (8, 3), "unlit draft": (4, 0), "unlit final": (8, 0)}
+_CYCLES = {"labels": (1, 0), "draft": (2, 2), "final": (6, 3), "unlit draft": (4, 0), "unlit final": (8, 0)}
 _TINY_PIXELS = 48 * 48
 _UNUSED = ("use_adaptive_sampling", "use_light_tree", "use_auto_tile", "caustics_reflective", "caustics_refractive")
 
@@ -23,6 +23,8 @@ def cycles_settings(quality: str, size: tuple[int, int], has_denoiser: bool = Tr
         "use_denoising": denoised,
         "denoising_quality": "BALANCED",
         "denoising_prefilter": "FAST",
+        # A box, which the backend widens to the usual filter, lets neighbouring pixels share their samples.
+        "pixel_filter_type": "BOX" if bounces else "BLACKMAN_HARRIS",
         # Blue noise helps the denoiser at a few samples. At more, it only costs.
         "sampling_pattern": "AUTOMATIC" if denoised and samples < 4 else "TABULATED_SOBOL",
     }

@@ -55,6 +55,7 @@ def attempt(trial: dict[str, Any]) -> float:
     bproc.renderer.set_noise_threshold(trial["threshold"])
     bproc.renderer.set_light_bounces(bounces, bounces, max_bounces=bounces)
     scene.cycles.denoiser = "OPENIMAGEDENOISE"
+    own = {name: getattr(scene.cycles, name) for name in trial["cycles"]}
     for name, value in trial["cycles"].items():  # beyond its API
         setattr(scene.cycles, name, value)
     scene.view_layers[0].cycles.use_denoising = scene.cycles.use_denoising
@@ -70,6 +71,8 @@ def attempt(trial: dict[str, Any]) -> float:
     )
     seconds = (time.perf_counter() - began) / len(masks)
     np.save(f"{trial['out']}/categories.npy", made["category_id_segmaps"])
+    for name, value in own.items():
+        setattr(scene.cycles, name, value)
     return seconds
 
 

@@ -37,7 +37,7 @@ def test_lts_recovers_continuous_categorical_and_count_parameters(seed, tmp_path
     thing = {"scale": {"uniform": [0.1, 1]}, "x": {"choice": [0, 9]}}
     grammar = grammar_of({"rule": "a", "count": {"poisson": 1, "min": 1, "max": 9}}, a=thing)
     budget, settings = Budget.parse(10**6), Settings(lts=LtsSettings(k=8, m=8, deviation=0.3, updates=60))
-    method = KnownReward(grammar, SimpleNamespace(size=(1, 1), judge=None), budget, settings, seed)
+    method = KnownReward(grammar, SimpleNamespace(learning={}, size=(1, 1), judge=None), budget, settings, seed)
     Loop(method, Graphs(), budget, tmp_path, time.monotonic()).run(silent)
     policy = method.candidates()[-1].batch.request.policy
     assert method.updates == 60

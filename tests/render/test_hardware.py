@@ -47,7 +47,7 @@ def test_optix_comes_before_cuda_and_no_card_means_the_cpu():
 def crew_of(monkeypatch):
     """A crew on a machine as described, whose workers choose their cards and start no Blender."""
 
-    def make(cores, gigabytes, cards=0, share=(0, 1), **hardware):
+    def make(cores, gigabytes, cards=0, share=(0, 1), scenes=100, **hardware):
         class Worker:
             def __init__(self, hardware, slot, cores):
                 preferences = Preferences(["CUDA"], *[("Twin", "CUDA")] * cards)
@@ -64,7 +64,7 @@ def crew_of(monkeypatch):
         monkeypatch.setattr(machine, "allowed_cores", lambda: list(range(cores)))
         monkeypatch.setattr(machine, "core_count", lambda: cores)
         monkeypatch.setattr(machine, "free_memory", lambda: gigabytes * 1e9)
-        return crew.Crew(lts.Hardware(**hardware), share)
+        return crew.Crew(lts.Hardware(**hardware), share, scenes)
 
     return make
 
@@ -80,8 +80,9 @@ def test_workers_are_spread_over_the_cards_and_share_the_cores(crew_of):
 def test_workers_fit_the_memory_unless_their_number_is_given(crew_of):
     assert [crew_of(8, gigabytes).size for gigabytes in (64, 2, 0.1)] == [8, 3, 1]
     assert (crew_of(64, 256).size, crew_of(8, 2, workers=8).size) == (16, 8)
+    assert [each.cores for each in crew_of(4, 64, scenes=2)._workers] == [[0, 2], [1, 3]]
     small, huge = (crew.Job(grammar_of(card("a")), lts.Shot(size), 0, None) for size in ((64, 64), (3840, 2160)))
-    assert crew_of(8, 8).room_for(small) >= 8 and crew_of(8, 8).room_for(huge) == 2
+    assert crew_of(8, 8).room_for(small) >= 8 and crew_of(8, 10).room_for(huge) == 2
 
 
 @pytest.mark.parametrize(
