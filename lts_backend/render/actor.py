@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import tempfile
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -35,19 +36,16 @@ class Actor:
         os.environ[MIRROR] = str(self._folder / PACKED / "driver")
         measure_with(hardware.blender)
         self._crew: Crew | None = None
+        self._starting = threading.Lock()
 
     def ready(self) -> dict[str, Any]:
         import ray
 
-        if self._crew is None:
-            self._crew = Crew(self._hardware, (self._claim_core(), machine.core_count()))
         place = {"node": ray.get_runtime_context().get_node_id(), "host": socket.gethostname()}
-        return self._crew.about | place | {"code": code_digest()}
+        return self._started().about | place | {"code": code_digest()}
 
     def run(self, held: Sequence[Any], scenes: Sequence[Scene]) -> list[Any]:
-        self.ready()  # Ray may have started it again
-        assert self._crew is not None
-        return self._crew.run(_fetched(held[0]), scenes)
+        return self._started().run(_fetched(held[0]), scenes)
 
     def close(self) -> None:
         if self._crew:
@@ -55,6 +53,12 @@ class Actor:
             self._crew.close()
         measure_with(None)
         shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _started(self) -> Crew:
+        """Not with the actor, so that a failure reaches the driver as the error that it is."""
+        with self._starting:
+            self._crew = self._crew or Crew(self._hardware, (self._claim_core(), machine.core_count()))
+            return self._crew
 
     def _claim_core(self) -> int:
         """Ray gives it one core's time and names no core, but Blender is quicker when it keeps to one."""

@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from math import ceil
 from pathlib import Path
-from queue import Empty, LifoQueue
+from queue import Empty, SimpleQueue
 from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
@@ -29,6 +29,7 @@ except ModuleNotFoundError:
 
 _CONNECT_SECONDS, _PATIENCE_SECONDS, _CLOSING_SECONDS = 5, 300, 3
 _ACTOR_BYTES, _LOSSES = 900e6, 4
+_IN_HAND = 2  # batches an actor, so that it never waits for the network
 _LOST = ray.exceptions.RayActorError, ray.exceptions.ObjectLostError
 
 
@@ -41,7 +42,7 @@ class Cluster:
         self._borrowed = ray.is_initialized()
         if not self._borrowed:
             _connect(hardware.cluster)
-        self._idle: LifoQueue[Any] = LifoQueue()
+        self._idle: SimpleQueue[Any] = SimpleQueue()
         self._files: dict[str, Any] = {}
         self._jobs: WeakKeyDictionary[Job, Any] = WeakKeyDictionary()
         self._nodes: dict[str, dict[str, Any]] = {}
@@ -119,14 +120,14 @@ class Cluster:
             **self.needs,
             num_gpus=1 / WORKERS_ON_A_GPU if cards else 0,
             max_restarts=-1,
-            max_concurrency=2,  # so that `close` need not wait for a render
+            max_concurrency=_IN_HAND + 1,  # so that `close` need not wait for a render
             scheduling_strategy="SPREAD",
         )
         # Without a card of its own from Ray, a worker could take one that another job holds.
         own, name = replace(hardware, cluster=None, workers=1, device="gpu" if cards else "cpu"), uuid.uuid4().hex
-        for _ in range(self.size):
-            self._actors.append(remote.remote(own, name))
-            self._await(self._actors[-1])
+        self._actors.extend(remote.remote(own, name) for _ in range(self.size))
+        for actor in self._actors * _IN_HAND:
+            self._await(actor)
 
     def _await(self, actor: Any) -> None:
         """It takes scenes once it answers. Ray starts it again, when a node has room."""

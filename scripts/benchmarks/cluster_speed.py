@@ -19,7 +19,7 @@ from lts_backend.render.actor import code_digest
 
 STREET = lts.load_grammar(str(files("lts_backend.assets") / "street" / "grammar.yaml"))
 ENCODER = Encoder("coco", Labelling(STREET.classes), STREET.classes)
-_ROUNDS, _FED, _WORKERS = 3, 20_000, 100
+_ROUNDS, _FED, _WORKERS = 5, 20_000, 100
 
 
 def timed(renderer: lts.Renderer, shot: lts.Shot, scenes: range) -> tuple[float, float]:
@@ -35,7 +35,7 @@ def timed(renderer: lts.Renderer, shot: lts.Shot, scenes: range) -> tuple[float,
 
 def beside_local(address: str) -> None:
     with lts.Renderer() as local, lts.Renderer(lts.Hardware(cluster=address)) as remote:
-        for shot, count in ((lts.Shot((96, 72), "labels", objects=False), 400), (lts.Shot((416, 128)), 50)):
+        for shot, count in ((lts.Shot((96, 72), "labels", objects=False), 300), (lts.Shot((416, 128)), 30)):
             rates = [[timed(each, shot, range(count))[0] for each in (local, remote)] for _ in range(1 + _ROUNDS)][1:]
             ratios = ", ".join(f"{there / here:.2f}" for here, there in rates)
             print(

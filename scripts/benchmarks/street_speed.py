@@ -39,9 +39,8 @@ def render(renderer: lts.Renderer, shot: lts.Shot, scenes: int) -> None:
 
 def first_image(*options: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        process = subprocess.Popen(
-            [LTS, "generate", PATH, "--out", folder, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
+        line = [LTS, "generate", PATH, "--out", folder, *options]
+        process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while not Path(folder, "scenes", "000000.json").exists():
             if process.poll():
                 sys.exit("lts generate failed")
@@ -52,9 +51,8 @@ def first_image(*options: str) -> None:
 
 def main() -> None:
     with ProcessPoolExecutor(cores := core_count()) as pool:
-        print(
-            f"Scene graphs a second: {300 * cores / seconds(lambda: list(pool.map(sample, islice(_SEEDS, cores)))):.0f}"
-        )
+        rate = 300 * cores / seconds(lambda: list(pool.map(sample, islice(_SEEDS, cores))))
+        print(f"Scene graphs a second: {rate:.0f}")
     with lts.Renderer() as renderer:
         for shot, scenes in ((lts.Shot((96, 72), "labels", objects=False), 300), (lts.Shot((224, 168)), 24)):
             rate = scenes / seconds(partial(render, renderer, shot, scenes))
