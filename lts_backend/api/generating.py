@@ -121,7 +121,7 @@ def generate(
         "classes": list(labelling.classes),
         "missing_classes": absent_from(renaming.classes(grammar.labels), labelling.classes),
         "size": list(shot.size),
-        "renderer": renderer.description,
+        "renderer": renderer.description + ", and Eevee" * (engine == "eevee"),
         "seconds": time.monotonic() - started,
     }
 
@@ -141,7 +141,7 @@ def _write(
         writer.add(files)
         stored += sum(len(content) + _BLOCK // 2 for content in files.values())
         done, each = before + fresh, stored / fresh
-        if fresh == _FIRST_FEW and each * (count - done) > (free := shutil.disk_usage(writer.folder).free):
+        if fresh == _FIRST_FEW and 0 < (free := shutil.disk_usage(writer.folder).free) < each * (count - done):
             raise OutputError(
                 f"The rest of the dataset needs about {data_size(each * (count - done))}, and the disk of "
                 f"{writer.folder} has {data_size(free)} free. Make room or ask for fewer images, and try again."

@@ -4,14 +4,16 @@ import atexit
 import hashlib
 import json
 import os
+import re
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 from filelock import FileLock
@@ -84,7 +86,7 @@ class _Surveyor:
         with self._lock:
             try:
                 if self._blender is None:
-                    self._blender = Blender(self.executable, {"device": "cpu", "threads": 1})
+                    self._blender = Blender(self.executable, {"device": "cpu", "threads": 1, "memory": 0})
                     self._blender.receive(_PATIENCE_SECONDS)
                 self._blender.send(request | {"folder": self._blender.folder})
                 found = self._blender.receive(_PATIENCE_SECONDS)
@@ -139,11 +141,22 @@ def _input(kind: str, value: Any) -> Attribute:
     return replace(known, default=value + 0) if isinstance(known := _KINDS[kind], Number) else known
 
 
+def _companions(model: Path) -> list[str]:
+    """The material libraries and buffers that its importer reads, of which Blender keeps no record."""
+    names = [model.with_suffix(".mtl").name]
+    if model.suffix.lower() == ".obj":
+        names += (os.fsdecode(each.strip(b' "\r')) for each in re.findall(rb"(?m)^mtllib (.+)", model.read_bytes()))
+    elif model.suffix.lower() == ".gltf":
+        with suppress(ValueError, KeyError, TypeError, RecursionError):  # the importer says what is wrong
+            names += (unquote(each["uri"]) for each in read_json(model)["buffers"])
+    return list(filter(os.path.isfile, dict.fromkeys(str(model.parent / name) for name in names)))
+
+
 def _kept(asset: str, up: str) -> dict[str, Any]:
     model = Path(local(file_and_part(asset)[0]))
     name = hashlib.sha256(json.dumps([_VERSION, asset, up]).encode()).hexdigest()
     path = Path(local(str(CACHE / "models" / f"{name}.json")))
-    beside = [str(each) for each in (model.with_suffix(".bin"), model.with_suffix(".mtl")) if each.is_file()]
+    beside = _companions(model)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):  # of a machine's many workers, one measures
         if path.exists() and (found := read_json(path))["digest"] == digest_of([model, *found["files"], *beside]):

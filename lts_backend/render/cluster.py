@@ -18,7 +18,7 @@ from weakref import WeakKeyDictionary
 
 from ..errors import LtsError, SetupError
 from .actor import Actor, code_digest
-from .crew import WORKERS_ON_A_GPU, Job, Scene
+from .crew import WORKERS_ON_A_GPU, Job, Scene, batches_for
 from .hardware import Hardware
 
 os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
@@ -30,6 +30,11 @@ except ModuleNotFoundError:
 _CONNECT_SECONDS, _PATIENCE_SECONDS, _CLOSING_SECONDS = 5, 300, 3
 _ACTOR_BYTES, _LOSSES = 900e6, 4
 _IN_HAND = 2  # batches an actor, so that it never waits for the network
+_INSTALL = "Every node needs this version of lts, in the Python that started Ray there."
+_NO_WORKER = (
+    f"For {_PATIENCE_SECONDS // 60} minutes, no Ray node had a free core and {_ACTOR_BYTES / 1e9} GB. "
+    "See 'ray status', and repeat the command to continue."
+)
 _LOST = ray.exceptions.RayActorError, ray.exceptions.ObjectLostError
 
 
@@ -39,7 +44,7 @@ class Cluster:
 
     def __init__(self, hardware: Hardware, share: tuple[int, int] = (0, 1)) -> None:
         assert hardware.cluster is not None
-        self._borrowed = ray.is_initialized()
+        self._hardware, self._borrowed = hardware, ray.is_initialized()
         if not self._borrowed:
             _connect(hardware.cluster)
         self._idle: SimpleQueue[Any] = SimpleQueue()
@@ -74,20 +79,23 @@ class Cluster:
         for path in set(job.grammar.needs) - self._files.keys():
             self._files[path] = ray.put(Path(path).read_bytes())
         self._jobs[job] = ray.put((job, {path: self._files[path] for path in job.grammar.needs}))
-        return 3 * self.size
+        fitting = sum(int(each // job.worker_bytes) for each in self._memories)
+        return batches_for(self.size, self.size if self._hardware.workers else fitting)
 
     def run(self, job: Job, scenes: Sequence[Scene]) -> list[Any]:
-        for _ in range(_LOSSES):
-            actor = self._take()
+        losses, first = 0, True
+        while losses < _LOSSES:
+            actor, reached = self._take(), first
             try:
+                # A lost node leaves many dead actors in the queue, and meeting those is not these scenes' fault.
+                reached = reached or bool(ray.get(actor.ready.remote()))
                 results = ray.get(actor.run.remote([self._jobs[job]], scenes))  # in a list, Ray leaves it unread
-            except ray.exceptions.RayTaskError as error:
-                if not isinstance(error.cause, _LOST):
+            except ray.exceptions.RayError as error:
+                if isinstance(error, ray.exceptions.RayTaskError) and not isinstance(error.cause, _LOST):
                     self._idle.put(actor)
                     raise error.cause from None
-                self._await(actor)
-            except ray.exceptions.RayError:  # its node has gone, or had no memory left
-                self._await(actor)
+                self._await(actor)  # its node has gone, or had no memory left
+                losses, first = losses + reached, False
             else:
                 self._idle.put(actor)
                 return results
@@ -114,6 +122,7 @@ class Cluster:
         cards = 0 if hardware.device == "cpu" else sum(node.get("GPU", 0) for node in nodes)
         if hardware.device == "gpu" and not cards:
             raise SetupError("A GPU was asked for, but Ray lists none. Start its nodes with --num-gpus.")
+        self._memories = [node.get("memory", 0) for node in nodes]
         fitting = sum(min(node.get("CPU", 0), node.get("memory", 0) // _ACTOR_BYTES) for node in nodes)
         self.size = hardware.workers or max(ceil((cards * WORKERS_ON_A_GPU or fitting) / sharers), 1)
         remote: Any = ray.remote(self.actor).options(
@@ -166,13 +175,6 @@ class Cluster:
     def _check(self) -> None:
         if self._failure or self._closed:
             raise self._failure or LtsError("The cluster's workers were stopped.")
-
-
-_INSTALL = "Every node needs this version of lts, in the Python that started Ray there."
-_NO_WORKER = (
-    f"For {_PATIENCE_SECONDS // 60} minutes, no Ray node had a free core and {_ACTOR_BYTES / 1e9} GB. "
-    "See 'ray status', and repeat the command to continue."
-)
 
 
 def _connect(address: str) -> None:

@@ -39,6 +39,11 @@ class Job:
         return _WORKER_BYTES + _BYTES_A_PIXEL * self.shot.size[0] * self.shot.size[1] + _BYTES_A_FILE_BYTE * files
 
 
+def batches_for(workers: int, fitting: int) -> int:
+    """With several a worker, sampling and labelling overlap rendering. That needs every worker to fit the memory."""
+    return 3 * workers if fitting >= workers else max(fitting, 1)
+
+
 class Crew:
     def __init__(self, hardware: Hardware, share: tuple[int, int] = (0, 1), scenes: float = inf) -> None:
         self._hardware, self._share, self._memory = hardware, share, machine.free_memory() / share[1]
@@ -64,9 +69,8 @@ class Crew:
         return f"Blender {self.about['version']} on {', '.join(self.about['gpus'][: self.size]) or 'the CPU'}"
 
     def room_for(self, job: Job) -> int:
-        """How many batches to have under way. With several a worker, sampling and labelling overlap rendering."""
-        fitting = self.size if self._hardware.workers else int(self._memory // job.worker_bytes)
-        return 3 * self.size if fitting >= self.size else max(fitting, 1)
+        """How many batches to have under way."""
+        return batches_for(self.size, self.size if self._hardware.workers else int(self._memory // job.worker_bytes))
 
     def run(self, job: Job, scenes: Sequence[Scene]) -> list[Any]:
         graphs = [each if isinstance(each, SceneGraph) else sample(job.grammar, job.seed, each) for each in scenes]
@@ -100,7 +104,7 @@ class Crew:
 
     def _worker(self, slot: int) -> Worker:
         cores = self._cores[slot % len(self._cores) :: self.size]
-        return Worker(self._hardware, self._share[0] * self.size + slot, cores)
+        return Worker(self._hardware, self._share[0] * self.size + slot, cores, self._memory / self.size)
 
     def _render(
         self, slot: int, graphs: Sequence[SceneGraph], shot: Shot, folder: str, again: bool = True

@@ -18,9 +18,10 @@ _SHOWN = ("id", "asset", "variant", "label", "attributes", "materials", "matrix"
 class Worker(Blender):
     """Starts at once; `ready` waits for it."""
 
-    def __init__(self, hardware: Hardware, slot: int, cores: list[int]) -> None:
+    def __init__(self, hardware: Hardware, slot: int, cores: list[int], memory: float) -> None:
         self._hardware, self._about = hardware, dict[str, Any]()
-        super().__init__(hardware.blender, {"device": hardware.device, "slot": slot, "threads": len(cores)}, cores)
+        settings = {"device": hardware.device, "slot": slot, "threads": len(cores), "memory": memory}
+        super().__init__(hardware.blender, settings, cores)
 
     def ready(self) -> dict[str, Any]:
         """Blender's `version`, the `gpus` that it finds, whether it has a `denoiser`, and its passes' `channels`."""

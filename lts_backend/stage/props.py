@@ -15,12 +15,14 @@ from .models.surfaces import SURFACES
 from .sets import Set
 from .shading import linear
 
-_KEPT_MESHES, _KEPT_TRIANGLES = 600, 3_000_000
+_KEPT_MESHES, _KEPT_TRIANGLES, _BYTES_A_TRIANGLE = 600, 1_000_000, 1500
 _Textures = tuple[tuple[str, str], ...]  # as `set` has them
 
 
 class Props:
-    def __init__(self) -> None:
+    def __init__(self, memory: float) -> None:
+        """With more bytes of `memory` to spare, it keeps more triangles."""
+        self._most_triangles = max(_KEPT_TRIANGLES, memory / _BYTES_A_TRIANGLE)
         self.sources: dict[str, Source] = {}
         self.sets: dict[str, Set] = {}
         self._meshes: dict[tuple[MeshKey, _Textures], tuple[Any, Mesh]] = {}  # least recently used first
@@ -44,7 +46,9 @@ class Props:
     def stale(self, in_use: int) -> list[Any]:
         """Imported meshes to remove, which it forgets. A built-in one's data is kept for another to fill."""
         removed: list[Any] = []
-        while len(self._meshes) > in_use and (len(self._meshes) > _KEPT_MESHES or self._triangles > _KEPT_TRIANGLES):
+        while len(self._meshes) > in_use and (
+            len(self._meshes) > _KEPT_MESHES or self._triangles > self._most_triangles
+        ):
             data, mesh = self._meshes.pop(kept := next(iter(self._meshes)))
             self._triangles -= len(mesh.triangles)
             (removed if is_file(kept[0].asset) else self._blank).append(data)

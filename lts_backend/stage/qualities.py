@@ -24,7 +24,8 @@ def cycles_settings(quality: str, size: tuple[int, int], has_denoiser: bool = Tr
         "denoising_quality": "BALANCED",
         "denoising_prefilter": "FAST",
         # A box, which the backend widens to the usual filter, lets neighbouring pixels share their samples.
-        "pixel_filter_type": "BOX" if bounces else "BLACKMAN_HARRIS",
+        # Every quality needs the same one, since it moves the sample that gives the labels by a hair.
+        "pixel_filter_type": "BOX",
         # Blue noise helps the denoiser at a few samples. At more, it only costs.
         "sampling_pattern": "AUTOMATIC" if denoised and samples < 4 else "TABULATED_SOBOL",
     }

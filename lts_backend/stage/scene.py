@@ -30,7 +30,7 @@ class Actor(NamedTuple):
 class Stage:
     """Shows one scene graph at a time, reusing its objects, meshes and materials."""
 
-    def __init__(self, scene: Any, rendered: bool = False) -> None:
+    def __init__(self, scene: Any, rendered: bool = False, memory: float = 0) -> None:
         """One that is `rendered`, and seen by no artist, keeps heavy meshes in its scene out of sight."""
         self.scene = scene
         self.actors: list[Actor] = []
@@ -38,7 +38,7 @@ class Stage:
         self._borrowed = scene.camera, scene.world
         self.collection = bpy.data.collections.new("lts")
         scene.collection.children.link(self.collection)
-        self._props = Props()
+        self._props = Props(memory)
         self._troupe = Troupe(self.collection, rendered)
         self._suns: list[Any] = []
         self._camera = scene.camera = self._link(bpy.data.cameras.new("lts camera"))

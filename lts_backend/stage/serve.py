@@ -31,7 +31,7 @@ def serve() -> None:
     cards = [] if settings["device"] == "cpu" else enable_gpu(preferences, settings["slot"])
     bpy.data.batch_remove(list(bpy.data.objects))  # the factory file's cube, lamp and camera
     # In a scene that is not the current one, which Blender would also evaluate for a viewport at every render.
-    stage = Stage(bpy.data.scenes.new("lts"), rendered=True)
+    stage = Stage(bpy.data.scenes.new("lts"), rendered=True, memory=settings["memory"])
     shooter = Shooter(stage, Cycles(stage.scene, settings["threads"], on_gpu=bool(cards)))
     _send(replies, {"version": version, "gpus": cards, "denoiser": compat.has_denoiser(), "channels": compat.CHANNELS})
     for line in sys.stdin:

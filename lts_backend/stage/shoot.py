@@ -31,13 +31,13 @@ class Shooter:
         intrinsics = camera.intrinsics(shape_of(CAMERA, node["attributes"]), size)
         view = camera.world_to_camera(node["matrix"])
         self._stage.show(nodes, camera.frustum(intrinsics, size) @ view[:3] if shot["quality"] == "labels" else None)
-        colour, labels, boxed = self._render(shot, size, stem)
+        colour, labels = self._render(shot, size, stem)
         labelled = [actor for actor in self._stage.actors if actor.node["label"] and shot["objects"]]
         shapes = _measure(labelled, view, intrinsics, size) if labelled else []
         return {
             "colour": colour,
             "labels": labels,
-            "boxed": boxed,
+            "boxed": shot["engine"] == "cycles",
             "intrinsics": intrinsics.tolist(),
             "world_to_camera": view.tolist(),
             "shapes": shapes,
@@ -45,24 +45,21 @@ class Shooter:
             "cycles_seconds": self._cycles.seconds - before,
         }
 
-    def _render(self, shot: Mapping[str, Any], size: tuple[int, int], stem: str) -> tuple[str | None, str, bool]:
-        """The files of colour and of labels, and whether each pixel's colour is from within its own square."""
+    def _render(self, shot: Mapping[str, Any], size: tuple[int, int], stem: str) -> tuple[str | None, str]:
         quality, lens = shot["quality"], self._stage.scene.camera.data.dof
         self._cycles.skip_shading(quality == "labels" and not shot["normals"] and self._stage.opaque)
         colour, labels = None if quality == "labels" else f"{stem}colour.exr", f"{stem}labels.exr"
-        boxed = False
         if colour and shot["engine"] == "eevee":
             self._eevee.render(colour, size, quality)
         elif colour:
             unlit = all(actor.mesh.materials == ("Glow",) for actor in self._stage.actors)
             self._cycles.render(colour, size, "unlit " * unlit + quality)
-            boxed = self._cycles.scene.cycles.pixel_filter_type == "BOX"
             # A lens smears the index and depth passes, and samples smear normals.
             if not lens.use_dof and not shot["normals"]:
-                return colour, colour, boxed
+                return colour, colour
         assign(lens, use_dof=False)
         self._cycles.render(labels, size, "labels", shot["normals"])
-        return colour, labels, boxed
+        return colour, labels
 
     def _silhouettes(self, shapes: list[dict[str, Any]], size: tuple[int, int], stem: str) -> list[str]:
         """Render every object with nothing in front of it. Those whose boxes do not meet share a render."""

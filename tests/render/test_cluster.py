@@ -11,6 +11,7 @@ from PIL import Image
 from scenes import CAMERA, card
 
 import lts_backend as lts
+from lts_backend.stage.models.files import MIRROR, local
 
 _APART = ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc"]
 _IMAGES = 400
@@ -22,8 +23,10 @@ def write_assets(folder):
     Image.new("RGB", (4, 4), (20, 200, 20)).save(folder / "green.png")
     Image.new("RGB", (4, 4), (200, 20, 20)).save(folder / "red.png")
     np.save(folder / "stack.npy", np.random.default_rng(0).integers(0, 255, (9, 4, 4), dtype=np.uint8))
-    (folder / "fin.mtl").write_text(f"newmtl leaf\nmap_Kd {folder / 'green.png'}\n")
-    (folder / "fin.obj").write_text("mtllib fin.mtl\nv 0 0 0\nv 2 0 0\nv 0 2 0.2\nvt 0 0\nusemtl leaf\nf 1/1 2/1 3/1\n")
+    (folder / "leaves.mtl").write_text(f"newmtl leaf\nmap_Kd {folder / 'green.png'}\n")
+    (folder / "fin.obj").write_text(
+        "mtllib leaves.mtl\nv 0 0 0\nv 2 0 0\nv 0 2 0.2\nvt 0 0\nusemtl leaf\nf 1/1 2/1 3/1\n"
+    )
     rules = {
         "scene": {"children": ["camera", {"rule": "fin", "count": {"poisson": 2, "max": 4}}, "picture", "wall"]},
         "camera": CAMERA,
@@ -49,12 +52,12 @@ def test_two_nodes_give_what_one_machine_does_though_one_is_killed(tmp_path, toy
     assert (there["scores"], there["parameters"]) == (here["scores"], here["parameters"])
 
     lts.generate(tmp_path / "assets" / "grammar.yaml", _IMAGES, tmp_path / "local", depth=True)
-    local, cluster = (
+    ours, theirs = (
         {path.relative_to(root): path.read_bytes() for path in root.rglob("[!.]*.*")}
         for root in (tmp_path / "local", tmp_path / "cluster")
     )
-    assert len(local) == 3 * _IMAGES + 2
-    assert [path for path in local | cluster if local.get(path) != cluster.get(path)] == []
+    assert len(ours) == 3 * _IMAGES + 2
+    assert [path for path in ours | theirs if ours.get(path) != theirs.get(path)] == []
 
 
 def test_an_address_with_no_cluster_is_refused_before_ray_starts():
@@ -63,3 +66,9 @@ def test_an_address_with_no_cluster_is_refused_before_ray_starts():
         for address, said in ((f"127.0.0.1:{silent.getsockname()[1]}", "ray start"), ("local", "HOST:PORT")):
             with pytest.raises(lts.LtsError, match=said), lts.Renderer(lts.Hardware(cluster=address)):
                 pass
+
+
+def test_no_path_leads_out_of_a_node_s_copies(monkeypatch):
+    monkeypatch.setenv(MIRROR, "/copies")
+    asked = "/models/a.png", "/models/../../../a.png", "/copies/../a.png", "/copies/models/a.png"
+    assert list(map(local, asked)) == ["/copies/models/a.png", "/copies/a.png", "/copies/a.png", "/copies/models/a.png"]

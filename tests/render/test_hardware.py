@@ -49,7 +49,7 @@ def crew_of(monkeypatch):
 
     def make(cores, gigabytes, cards=0, share=(0, 1), scenes=100, **hardware):
         class Worker:
-            def __init__(self, hardware, slot, cores):
+            def __init__(self, hardware, slot, cores, memory):
                 preferences = Preferences(["CUDA"], *[("Twin", "CUDA")] * cards)
                 self.cores, self.about = cores, {"version": "5", "gpus": enable_gpu(preferences, slot)}
                 self.cards = [each.id for each in preferences.devices if each.use]

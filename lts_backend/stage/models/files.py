@@ -26,7 +26,9 @@ def is_file(asset: str) -> bool:
 def local(path: str) -> str:
     """Where this process finds a file that a grammar names."""
     mirror = os.environ.get(MIRROR)
-    return path if not mirror or path.startswith(mirror) else str(PurePath(mirror, *PurePath(path).parts[1:]))
+    if not mirror or PurePath(os.path.normpath(path)).is_relative_to(mirror):
+        return path
+    return str(PurePath(mirror, *PurePath(os.path.normpath(path)).parts[1:]))  # no `..` leads out of it
 
 
 def file_and_part(asset: str) -> tuple[str, str]:
