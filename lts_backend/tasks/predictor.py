@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,7 @@ from .networks.model import Model, Network
 from .photos import photo_and_labels
 from .trainer import NETWORKS, TASKS, Trainer
 
-_FORMAT, _BATCH = 1, 8
+_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -43,23 +42,15 @@ class Recipe:
         self, examples: Sequence[tuple[Dataset, Example]], scored: bool, progress: Progress
     ) -> Iterator[Sample]:
         """Labels that are scored keep their own size."""
-        labeller, forecast, done = Labeller(self.task, self.classes), Forecast(len(examples), together=4), 0
-        read = (
-            photo_and_labels(each, example, self.size(each.size(example)), labeller, scored)
-            for each, example in examples
-        )
-        for _, alike in groupby(read, lambda pair: pair[0].shape):
-            while batch := list(islice(alike, _BATCH)):
-                progress(f"{'Scoring' if scored else 'Reading'} images: {forecast(done)}", done / len(examples))
-                for inputs, (_, labels) in zip(
-                    self.inputs(np.array([image for image, _ in batch])), batch, strict=True
-                ):
-                    assert labels is not None
-                    yield Sample(inputs, labels)
-                done += len(batch)
+        labeller, forecast = Labeller(self.task, self.classes), Forecast(len(examples), together=4)
+        for done, (dataset, example) in enumerate(examples):
+            progress(f"{'Scoring' if scored else 'Reading'} images: {forecast(done)}", done / len(examples))
+            image, labels = photo_and_labels(dataset, example, self.size(dataset.size(example)), labeller, scored)
+            assert labels is not None
+            yield Sample(self.inputs(image), labels)
 
-    def inputs(self, images: np.ndarray) -> np.ndarray:
-        return self._frozen.features(images) if self._frozen else images
+    def inputs(self, image: np.ndarray) -> np.ndarray:
+        return self._frozen.features(image[None])[0] if self._frozen else image
 
     def size(self, own: tuple[int, int]) -> tuple[int, int]:
         """A frozen backbone gains from small images being enlarged, and a network that trains on pixels does not."""
@@ -87,9 +78,7 @@ class Predictor:
         assert isinstance(self.model, Network)
         own = image_size(Path(photo))
         image = read_photo(Path(photo), self.recipe.size(own))
-        found = self.model.predict(
-            Sample(self.recipe.inputs(image[None])[0], Labels(np.zeros(image.shape[:2], np.uint8)))
-        )
+        found = self.model.predict(Sample(self.recipe.inputs(image), Labels(np.zeros(image.shape[:2], np.uint8))))
         return found._replace(
             mask=None if found.mask is None else resize_mask(found.mask, own),
             boxes=None if found.boxes is None else found.boxes * (1, *own, *own, 1),

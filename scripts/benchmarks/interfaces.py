@@ -59,13 +59,14 @@ JOBS = {
     },
     "`reproduce mixtures`": Job("reproduce", ["mixtures"], {"out": "out"}),
 }
+_LONGEST = JOBS["`generate`, 20,000 frames of 32x32"], JOBS["`evaluate`, 5,000 photos"]
 
 
 def command_line(job: Job, interface: str, blender: str | None, folder: Path) -> list[Any] | None:
     words = [*job.subject, *(word for key, value in job.options.items() for word in (f"--{key}", str(value)))]
     if interface == "Command":
         return [sys.executable, "-m", "lts_backend", job.command, *words]
-    if interface == "API":
+    if interface == "API" and job not in _LONGEST:
         return [sys.executable, "-c", _CALL, job.command, json.dumps(job.options), *job.subject]
     if blender and interface == "train.py" and job.command == "learn":
         return [blender, "-b", "--offline-mode", "-P", SCRIPTS / "train.py", "--", *words]
