@@ -17,7 +17,7 @@ _LARGEST_CHUNK, _A_WORKER = 128, 2  # but never so few that workers stand idle
 _MOST = {"labels": 6000, "draft": 1200}  # scenes in a batch, which bounds memory
 _ROOMY_PIXELS = 45_000  # larger drafts come in proportionally smaller batches
 _SECONDS_BETWEEN_SAVES = 15
-_PIXELS_A_SECOND, _DRAFT_BATCHES = 60_000, 3  # of a worker's drafts, and of a run: for a forecast alone
+_PIXELS_A_SECOND, _DRAFT_BATCHES = 150_000, 3  # of a worker's drafts, and of a run: for a forecast alone
 
 
 class Loop:
