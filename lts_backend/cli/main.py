@@ -100,7 +100,7 @@ def learn(as_json: bool, **given: Any) -> None:
 @click.option("--format", default="coco", show_default=True, help="coco, yolo, kitti, voc, masks or classes.")
 @options.size
 @click.option(
-    "--quality", metavar="[draft|final]", default="final", show_default=True, help="Draft is about three times as fast."
+    "--quality", metavar="[draft|final]", default="final", show_default=True, help="Draft is about twice as fast."
 )
 @options.engine
 @click.option("--class", "classes", metavar="NAME", multiple=True, help="Write this class. Repeat, in your own order.")

@@ -47,4 +47,5 @@ class Worker(Blender):
             for number, graph in enumerate(graphs)
         ]
         self.send({"shot": vars(shot), "scenes": scenes})
-        return self.receive(_PATIENCE_SECONDS + _PATIENCE_PER_PIXEL * shot.size[0] * shot.size[1])["scenes"]
+        pixels = shot.size[0] * shot.size[1] * len(graphs)
+        return self.receive(_PATIENCE_SECONDS + _PATIENCE_PER_PIXEL * pixels)["scenes"]

@@ -39,7 +39,7 @@ def render(renderer: lts.Renderer, shot: lts.Shot, scenes: int) -> None:
 
 def first_image(*options: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        line = [LTS, "generate", PATH, "--out", folder, *options]
+        line = [str(LTS), "generate", PATH, "--out", folder, *options]
         process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while not Path(folder, "scenes", "000000.json").exists():
             if process.poll():
