@@ -2,6 +2,7 @@
 
 import json
 from math import degrees, radians
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -14,6 +15,10 @@ _PATHS = {"options": {"PATH_SUPPORTS_BLEND_RELATIVE"}} if bpy.app.version >= (4,
 
 def _asked(self: Any, context: Any) -> None:
     session.step()
+
+
+def _use_photo_textures(self: Any, used: bool) -> None:
+    session.edit(self, "use_photo_textures", used=used, photos=self.photo_folder(), labelled=self.labelled)
 
 
 def _widget(make: Any, read: Any, write: Any, blank: Any, **options: Any) -> Any:
@@ -160,6 +165,12 @@ class Project(bpy.types.PropertyGroup):
         **_PATHS,
     )
     labelled: props.BoolProperty(name="Use Their Labels", description="If the photos have any", default=True)
+    photo_textures: props.BoolProperty(
+        name="Photo Textures",
+        description="Cut textures from the photos. Renders and datasets will then hold pieces of them",
+        get=lambda self: bool(session.view().get("textured")),
+        set=_use_photo_textures,
+    )
     method: props.EnumProperty(
         name="Method",
         items=_items(
@@ -205,6 +216,9 @@ class Project(bpy.types.PropertyGroup):
         **_PATHS,
     )
     generating: props.StringProperty()  # as `learning`
+
+    def photo_folder(self) -> str:
+        return str(Path(bpy.path.abspath(self.photos)).resolve()) if self.photos else ""
 
 
 CLASSES = (Slot, Row, Project)

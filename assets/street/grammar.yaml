@@ -52,6 +52,11 @@ rules:
     warmth: {normal: [0, 0.15], min: -0.7, max: 0.7}
     tint: {normal: [0, 0.06], min: -0.4, max: 0.4}
     saturation: {uniform: [0.6, 1.3]}
+    contrast: {uniform: [0.85, 1.5]}
+    glare: {normal: [0, 0.06], min: 0, max: 0.4}
+    vignette: {normal: [0, 0.5], min: 0, max: 2}  # stops lost in the corners
+    sharpen: {uniform: [0, 1.5]}
+    compression: {normal: [0, 0.3], min: 0, max: 0.9}
     blur: {normal: [0, 0.7], min: 0, max: 6}      # thousandths of the image's width
     noise: {normal: [0, 0.008], min: 0, max: 0.06}
 
@@ -60,7 +65,7 @@ rules:
     lane: {choice: [1, 2]}
     offset: {normal: [0, 0.5], min: -1.5, max: 1.5}
     z: {uniform: [1, 3]}
-    yaw: {angle: [0, 8]}
+    yaw: {mixture: [{angle: [0, 6]}, {angle: [0, 30]}], weights: [5, 1]}   # now and then, turning
     pitch: {normal: [0, 4], min: -15, max: 12}
     roll: {normal: [0, 1], min: -5, max: 5}
     fov: {uniform: [40, 95]}                      # horizontal
@@ -85,6 +90,7 @@ rules:
     bend: {mixture: [0, {normal: [0, 30], min: -60, max: 60}]}   # degrees in 100 m, to the left
     drive: {choice: [right, left]}
     markings: {choice: [dashed, solid, none], weights: [6, 2, 1]}
+    wear: {uniform: [0, 1]}
     junction: {choice: [none, left, right, cross], weights: [3, 1, 1, 2]}
     junction_distance: {uniform: [10, 60]}
     set:
@@ -105,8 +111,9 @@ rules:
 
   vehicle:
     asset:
-      choice: [builtin:hatchback, builtin:saloon, builtin:suv, builtin:van, builtin:bus, builtin:lorry]
-      weights: [6, 5, 4, 2, 0.7, 0.7]
+      choice: [builtin:city_car, builtin:hatchback, builtin:saloon, builtin:estate, builtin:coupe, builtin:minivan,
+        builtin:suv, builtin:pickup, builtin:van, builtin:bus, builtin:double_decker, builtin:lorry]
+      weights: [3, 5, 4, 3, 1, 2, 3, 0.7, 2, 0.5, 0.3, 0.7]
     label: car
     solid: true
     scale: {uniform: [0.94, 1.06], learn: false}
@@ -155,6 +162,13 @@ rules:
     distance: {uniform: [4, 60]}
     across: {uniform: [0.15, 0.9]}
     yaw: {mixture: [{angle: [0, 25]}, {angle: [180, 25]}]}
+    children:
+      - {rule: companion, count: {poisson: 0.4, max: 3}}
+  companion:
+    one_of: person
+    height: {normal: [1.65, 0.15], min: 1, max: 2, learn: false}
+    x: {uniform: [-0.8, 0.8], learn: false}
+    y: {uniform: [-1.5, 1.5], learn: false}
   jaywalker:
     one_of: person
     distance: {uniform: [6, 45]}
@@ -164,6 +178,7 @@ rules:
     one_of: person
     asset: builtin:cyclist
     label: bicyclist
+    fill_gaps: {uniform: [0, 0.7]}                # metres; narrower gaps are labelled as part of it
     lane: {choice: [2, -2]}                       # the outermost lane there is
     offset: {uniform: [0, 1.3]}
     distance: {uniform: [4, 45]}
@@ -186,28 +201,42 @@ rules:
       - {rule: bollard, count: {poisson: 1, max: 8}}
       - {rule: railing, count: {mixture: [0, {poisson: 4, min: 1, max: 10}], weights: [4, 1]}}
       - {rule: street_tree, count: {poisson: 0.7, max: 6}}
-      - {rule: pedestrian, count: {poisson: 3, max: 14}}
+      - {rule: pedestrian, count: {poisson: 2.2, max: 14}}
+      - {rule: advertisement, count: {poisson: 0.5, max: 5}}
+      - {rule: clutter, count: {poisson: 1.5, max: 8}}
 
   frontage:
-    one_of: {choice: [town, suburb, park], weights: [5, 3, 2]}
+    one_of: {choice: [town, suburb, park, trading_estate], weights: [5, 3, 2, 1]}
   town:
     children:
-      - rule: building
+      - rule: town_building
         count: 10
         gap: {mixture: [0, {uniform: [0.5, 8]}], weights: [4, 1]}
         offset: {uniform: [0, 0.3], learn: false}
         floors: {poisson: 3, min: 1, max: 7}
-        style: {choice: [shop, house, office], weights: [3, 2, 1]}
+        style: {choice: [shop, house, office, flats, historic], weights: [6, 3, 2, 1, 1]}
   suburb:
     children:
       - {rule: building, count: 7, gap: {uniform: [1, 12]}, offset: {uniform: [3, 10]}, floors: {choice: [1, 2, 3]}}
       - boundary
       - {rule: garden_tree, count: {poisson: 5, max: 14}}
+      - {rule: bush, count: {poisson: 4, max: 12}}
   park:
     children:
       - boundary
       - {rule: garden_tree, count: {poisson: 12, max: 24}}
       - {rule: building, count: {poisson: 2, max: 6}, gap: {uniform: [5, 40]}, offset: {uniform: [18, 35]}}
+      - {rule: bush, count: {poisson: 6, max: 16}}
+  trading_estate:
+    children:
+      - car_park
+      - {rule: building, count: 4, style: shed, floors: {choice: [1, 2]}, width: 25, gap: {uniform: [0, 15]}, offset: 17}
+      - {rule: garden_tree, count: {poisson: 4, max: 12}}
+  car_park:
+    asset: builtin:car_park
+    label: road
+    children:
+      - {rule: vehicle, count: {poisson: 8, max: 18}, across: 0, offset: 2.7, yaw: {choice: [90, -90]}, gap: {mixture: [0.7, 3.2]}}
 
   building:
     asset: builtin:building
@@ -220,11 +249,17 @@ rules:
     set:
       Wall.Color: {colour: {hue: {angle: [28, 14]}, saturation: {uniform: [0, 0.55]}, value: {uniform: [0.25, 0.92]}}}
       Wall.Grain: {uniform: [0, 1]}
+      Plaster.Color: {colour: {hue: {angle: [40, 35]}, saturation: {uniform: [0, 0.3]}, value: {uniform: [0.55, 0.92]}}}
+      Plaster.Grain: {uniform: [0, 0.8]}
       Roof.Color: {colour: {hue: 15, saturation: {uniform: [0, 0.5]}, value: 0.33}}
       Trim.Color: {colour: {hue: {angle: [220, 150]}, saturation: {uniform: [0, 0.8]}, value: {uniform: [0.1, 0.8]}}}
+  town_building:
+    one_of: building
+    children:
+      - {rule: wall_sign, count: {poisson: 0.5, max: 3}}
   skyline:                                        # closes the view where the road ends
     one_of: {choice: [far_building, far_tree]}
-    distance: 130
+    distance: {uniform: [70, 130]}
     offset: {uniform: [-35, 35], learn: false}
   far_building:
     one_of: building
@@ -232,19 +267,22 @@ rules:
     yaw: 180
     width: 25
     floors: {choice: [2, 3, 5], learn: false}
+    style: {choice: [shop, office, historic], learn: false}
   far_tree:
     one_of: tree
     solid: false
     height: 18
 
   boundary:
-    one_of: {choice: [railings, boards, wall, hedges, open], weights: [2, 2, 2, 3, 2]}
+    one_of: {choice: [railings, boards, wall, barrier, hedges, open], weights: [2, 2, 2, 1, 3, 2]}
   railings:
     children: [{rule: fence, count: 12, style: railing, height: 1.5}]
   boards:
     children: [{rule: fence, count: 12, style: boards, height: 1.6}]
   wall:
     children: [{rule: fence, count: 12, style: wall, height: 1.2}]
+  barrier:
+    children: [{rule: fence, count: 12, style: barrier, height: 0.75}]
   hedges:
     children: [{rule: hedge, count: 9}]
   open: {}
@@ -256,6 +294,10 @@ rules:
     offset: 0.2
     length: 4
     gap: 0.05
+    fill_gaps: {uniform: [0, 0.5]}
+    set:
+      Metal.Color: &metal {colour: {hue: 200, saturation: 0.08, value: {uniform: [0.08, 0.75]}}}
+      Wall.Color: {colour: {hue: {angle: [28, 14]}, saturation: {uniform: [0, 0.5]}, value: {uniform: [0.25, 0.7]}}}
   railing:
     one_of: fence
     across: 0
@@ -279,10 +321,13 @@ rules:
     label: tree
     solid: true
     height: {uniform: [6, 16]}
+    style: {choice: [round, tall, conifer], weights: [5, 2, 1]}
     foliage: {choice: [1, 0.5, 0], weights: [3, 1, 1]}
+    fill_gaps: {uniform: [0, 2]}
     yaw: {uniform: [0, 360], learn: false}
     set:
       Leaves.Color: *leaves
+      Bark.Color: {colour: {hue: 28, saturation: {uniform: [0.1, 0.45]}, value: {uniform: [0.15, 0.5]}}}
   street_tree:
     one_of: tree
     distance: {uniform: [8, 90]}
@@ -293,6 +338,12 @@ rules:
     distance: {uniform: [5, 110]}
     across: 1
     offset: {uniform: [1.5, 25]}
+  bush:
+    one_of: garden_tree
+    asset: builtin:bush
+    height: {uniform: [1, 5]}
+    distance: {uniform: [4, 70]}
+    offset: {uniform: [2, 8]}
 
   pole:
     asset: builtin:post
@@ -301,7 +352,7 @@ rules:
     across: 0
     offset: {uniform: [0.5, 1.2]}
     set:
-      Metal.Color: {colour: {hue: 200, saturation: 0.08, value: {uniform: [0.08, 0.75]}}}
+      Metal.Color: *metal
   street_lamp:
     one_of: pole
     asset: builtin:street_lamp
@@ -330,3 +381,26 @@ rules:
     size: {uniform: [0.5, 1.1]}
   traffic_light:
     asset: builtin:traffic_light
+  advertisement:
+    asset: builtin:sign
+    label: sign
+    solid: true
+    style: banner
+    size: {uniform: [1, 3]}
+    distance: {uniform: [6, 50]}
+    across: {uniform: [0.3, 1]}
+    yaw: {angle: [180, 25], learn: false}
+  wall_sign:
+    one_of: {choice: [fascia, hanging_sign]}
+    label: sign
+    u: {uniform: [0.2, 0.8], learn: false}
+  fascia: {asset: "builtin:sign", style: fascia, y: 0.36, z: 2.65, size: {uniform: [0.5, 0.9]}}
+  hanging_sign: {asset: "builtin:sign", style: banner, y: 0.6, z: 3.2, yaw: 90, size: {uniform: [0.8, 1.8]}}
+
+  clutter:                                        # has no label
+    asset: builtin:clutter
+    solid: true
+    style: {choice: [bin, bench, cabinet, cones, shelter, bicycle], weights: [4, 1, 2, 1, 0.5, 3]}
+    distance: {uniform: [4, 50]}
+    across: {uniform: [0.2, 0.9]}
+    yaw: {angle: [0, 10], learn: false}

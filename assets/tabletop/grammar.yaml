@@ -40,6 +40,10 @@ rules:
     warmth: {normal: [0, 0.2], min: -0.8, max: 0.8}
     tint: {normal: [0, 0.08], min: -0.4, max: 0.4}
     saturation: {uniform: [0.6, 1.2]}
+    contrast: {uniform: [0.8, 1.4]}
+    vignette: {normal: [0, 0.5], min: 0, max: 2}
+    sharpen: {uniform: [0, 1.5]}
+    compression: {normal: [0, 0.3], min: 0, max: 0.9}
     blur: {uniform: [0, 3.5]}
     noise: {normal: [0, 0.012], min: 0, max: 0.06}
 

@@ -32,8 +32,7 @@ class Starting(Action):
 
 
 def _real(project: Any) -> dict[str, Any] | None:
-    photos = str(Path(bpy.path.abspath(project.photos)).resolve())
-    return {"photos": photos, "labelled": project.labelled} if project.photos else None
+    return {"photos": project.photo_folder(), "labelled": project.labelled} if project.photos else None
 
 
 class Learn(Starting, bpy.types.Operator):

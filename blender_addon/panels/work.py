@@ -18,6 +18,7 @@ class Learn(Sidebar, bpy.types.Panel):
         column.enabled = not jobs.running("learn")
         column.prop(project, "photos", text="", placeholder="Folder of photos")
         column.prop(project, "labelled")
+        column.prop(project, "photo_textures")
         column.prop(project, "method", text="")
         column.prop(project, "minutes")
         if not job_status(layout, context, "learn"):
@@ -42,6 +43,8 @@ class Generate(Sidebar, bpy.types.Panel):
         for key in ("seed", "split", "loose_boxes"):
             column.prop(project, key)
         column.prop(project, "out", text="", placeholder="A new folder")
+        if project.photo_textures:
+            column.label(text="It will hold pieces of your photos", icon="INFO")
         if not job_status(layout, context, "generate"):
             main_button(layout, "lts.generate", "RENDER_ANIMATION")
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..datasets import record
-from ..datasets.dataset import Dataset
+from ..datasets.dataset import TRAIN, Dataset
+from ..datasets.description import CUT_FROM, contents_notice
 from ..datasets.formats import WRITERS
 from ..datasets.formats.classes import check_names
 from ..datasets.names import ClassMap, absent_from
@@ -17,7 +18,7 @@ from ..datasets.reading import read_dataset
 from ..datasets.splits import dealt, parse_shares
 from ..datasets.writing import REAL, DatasetWriter, Encoder, shot_for
 from ..errors import DatasetError, LtsError, OutputError, unknown
-from ..files import claim
+from ..files import claim, digest_of
 from ..grammar.schema import Grammar
 from ..progress import Forecast, Progress, data_size, silent
 from ..render.frame import Engine, Quality
@@ -83,6 +84,9 @@ def generate(
     if format == "classes":
         check_names(labelling)
     photos = {f"{REAL}{number:06d}": each for number, each in enumerate(dealt(real, shares) if real else ())}
+    if grammar.photos:
+        grammar = grammar.without_photos({digest_of([each.image]) for each in photos.values() if each.split != TRAIN})
+    labelling = replace(labelling, notice=contents_notice(len(grammar.photos), len(photos)))
     size, maps = checked_size(size or grammar.size), ["depth"] * depth + ["normals"] * normals
     shot = shot_for(format, size, checked_quality(quality))
     shot = replace(shot, occlusion=shot.occlusion or occlusion, normals=normals, engine=checked_engine(engine))
@@ -91,6 +95,7 @@ def generate(
         **{"quality": quality, "engine": engine, "occlusion": occlusion, "seed": seed, "class map": renaming.renamed},
         **{"maps": maps, "split": shares, "real photos": real and data_digest(list(photos.values()))},
         **asdict(labelling),
+        CUT_FROM: sorted(grammar.photos),
     }
     encoder = Encoder(format, labelling, grammar.classes, renaming, tuple(maps), (1.0,) if real else shares)
     with claim(folder, settings):
@@ -117,6 +122,7 @@ def generate(
         "images": count,
         "rendered": count - len(rendered),
         "real_photos": len(photos),
+        "textured_from": len(grammar.photos),
         "splits": Counter(filter(None, [*map(encoder.split, range(count)), *(each.split for each in photos.values())])),
         "classes": list(labelling.classes),
         "missing_classes": absent_from(renaming.classes(grammar.labels), labelling.classes),

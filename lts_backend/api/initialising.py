@@ -16,7 +16,7 @@ from ..errors import LtsError, OutputError, unknown
 from ..files import atomic, reference
 from ..grammar.model_files import measure_with
 from ..grammar.reader import load_grammar, parse_grammar
-from ..learn.experiment import for_learning
+from ..learn.experiment import for_learning, read_by_a_run
 from ..progress import Progress, silent
 from .arguments import checked_size, fitted_size
 from .digits import digit_stacks, mnist_folder
@@ -37,12 +37,14 @@ def init(
     class_map: str | Path | None = None,
     size: tuple[int, int] | None = None,
     focal: float | None = None,
+    photo_textures: bool = False,
     blender: str | None = None,
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Write `grammar.yaml` and `experiment.yaml`, fitted to the real data and the models.
 
     The template is `tabletop` if there are models, and else `street`. `focal` is in pixels of the photos.
+    With `photo_textures`, renders will hold pieces of the photos.
     """
     folder, template, renaming = (
         Path(folder),
@@ -53,6 +55,8 @@ def init(
         raise LtsError(unknown("template", template, TEMPLATES))
     if focal is not None and not 1 <= focal <= 1e6:
         raise LtsError("A focal length is in pixels, from 1 to 1,000,000.")
+    if photo_textures and real is None:
+        raise LtsError("Photo textures are cut from your photos. Name those with --real.")
     measure_with(blender)
     dataset = None if real is None else for_learning(read_dataset(real, renaming))
     text, experiment = (template_text(template, name) for name in ("grammar.yaml", "experiment.yaml"))
@@ -68,6 +72,9 @@ def init(
         contents = digit_stacks(*read_mnist(mnist_folder(models), "train"))
     else:
         text, found = _fitted(text, template, dataset, models, renaming, focal, folder, progress)
+    if photo_textures and dataset:
+        text, sheets = _dressed(text, folder, contents, read_by_a_run(dataset), renaming, progress)
+        contents |= sheets
     made = renaming.classes(_labels(text))
     # Photos that were sorted into folders by something other than their class are still photos.
     unrelated = dataset is not None and dataset.format == "classes" and not share_a_class(classes, made)
@@ -91,6 +98,7 @@ def init(
         "missing_classes": absent_from(made, classes),
         "size": list(written.size),
         "box_padding": written.box_padding,
+        "textured_from": len(written.photos),
         "models": [
             {"file": str(each.path), "class": each.label, "guessed_units": each.units, "size": each.size.tolist()}
             for each in found
@@ -136,6 +144,18 @@ def _fitted(
             added = {each.path: each for each in scenery.add_models(document, grammar, made, found, folder)}
             found = [added.get(each.path, each._replace(label=None)) for each in found]
     return yamlfile.dump(document) if document != yamlfile.parse(text, template).value else text, found
+
+
+def _dressed(
+    text: str, folder: Path, contents: dict[str, bytes], real: Dataset, class_map: ClassMap, progress: Progress
+) -> tuple[str, dict[str, bytes]]:
+    from ..textures.dressing import dress  # scipy is slow to import
+
+    if contents:
+        raise LtsError("The digits template has no surface for photo textures.")
+    file = str(folder / "grammar.yaml")
+    sheets = dress(document := yamlfile.parse(text, file).value, parse_grammar(text, file), real, class_map, progress)
+    return yamlfile.dump(document), sheets
 
 
 def _labels(text: str) -> tuple[str, ...]:

@@ -44,13 +44,14 @@ def run(
     progress: Progress,
     watch: Watch | None,
 ) -> None:
-    grammar, budget, checkpoints = experiment.grammar, experiment.budget, folder / "checkpoints"
+    budget, checkpoints = experiment.budget, folder / "checkpoints"
     closing = _CLOSING_SECONDS if experiment.real.photographed else _CLOSING_SECONDS / 4
     kept_back = min(closing, budget.amount / 3) if budget.timed else 2 * _SAMPLES
     with Renderer(hardware) as renderer:
         backbone = Backbone(experiment.backbone) if experiment.real.photographed else None
         progress("Reading the photos", 0)
         target = load_target(experiment, backbone, renderer)
+        grammar = experiment.grammar.without_photos(target.withheld)
         method = METHODS[name](grammar, target, budget, experiment.settings, seed)
         simulator = BlenderSimulator(grammar, target, backbone, renderer, seed)
         searching = replace(budget, amount=budget.amount - kept_back)

@@ -19,7 +19,7 @@ def init(result: Result) -> list[str]:
         labels = f"{len(result['classes'])} classes" if result["classes"] else "no labels"
         kind = "label files" if result["labels_only"] else "photos"
         lines.append(f"Found {result['photos']} {kind} with {labels}. Images will be {_size(result['size'])}.")
-        lines += _padding(result)
+        lines += [*_padding(result), *_textured(result)]
     else:
         lines.append("Before learning, set 'real' in the experiment to your folder of photos.")
     run = str(Path(result["experiment"]).with_name("run"))
@@ -80,6 +80,7 @@ def generate(result: Result) -> list[str]:
         f"{result['out']} holds {result['images']:,} images of {_size(result['size'])}, as {result['format']}.",
         f"Rendered {result['rendered']:,} in {result['seconds']:.0f} s with {result['renderer']}.",
         *([f"It also holds {result['real_photos']:,} of your real photos."] if result["real_photos"] else []),
+        *_textured(result),
         *_splits(result),
         *(f"The grammar never makes '{name}'." for name in result["missing_classes"]),
     ]
@@ -137,6 +138,11 @@ def _padding(result: Result) -> list[str]:
         return []
     gap = f"Your boxes leave {result['box_padding']:.1%} of the image's width round each object."
     return [f"{gap} 'lts generate --loose-boxes' does the same."]
+
+
+def _textured(result: Result) -> list[str]:
+    count = result["textured_from"]
+    return [f"Renders hold pieces of {count:,} of your photos. Share them only as you would those."] if count else []
 
 
 def _model(model: Result) -> str:

@@ -47,6 +47,7 @@ def demo(as_json: bool, **given: Any) -> None:
 @options.class_map
 @click.option("--size", metavar="WxH", callback=options.parse_size, help="Image size, in place of the photos'.")
 @click.option("--focal", type=float, metavar="PIXELS", help="The camera's focal length, if no calibration gives it.")
+@click.option("--photo-textures", is_flag=True, help="Cut textures from your photos. Renders will hold pieces of them.")
 @options.blender
 @options.as_json
 def init(as_json: bool, **given: Any) -> None:
@@ -131,6 +132,11 @@ def generate(as_json: bool, **given: Any) -> None:
 )
 @click.option("--class", "classes", metavar="NAME", multiple=True, help="Score only this class. Repeat for more.")
 @options.class_map
+@click.option(
+    "--share", "shares", type=float, multiple=True, help="Of training. Give one for each --train.  [default: by size]"
+)
+@click.option("--difficulty", metavar="[easy|moderate|hard]", help="Score only these objects of a KITTI test set.")
+@click.option("--pixels", type=int, help="In each image as the model sees it.  [default: as the objects' size asks]")
 @click.option("--network", type=click.Choice(defaults.NETWORKS), help="[default: frozen, or spatial to detect]")
 @click.option("--steps", type=int, help="Of training, in place of the network's own.")
 @click.option(

@@ -28,6 +28,7 @@ class Thing(NamedTuple):
     box: tuple[float, ...]  # left, top, right and bottom, in its example's `extent`
     outline: Any = None  # as COCO has them: polygons in the same units, or run lengths
     neutral: bool = False  # a crowd, or one too hard to count as a miss
+    hidden: tuple[float, float] = (0, 0)  # KITTI's truncation and level of occlusion
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,7 @@ class Labelling:
     classes: tuple[str, ...]
     polygons: bool = False
     padding: float = 0.0  # round a render's boxes, in image widths
+    notice: str = ""  # of what the dataset holds of the user's photos
 
     def kind(self, label: str) -> int | None:
         return self._kinds.get(class_key(label))

@@ -14,6 +14,7 @@ from PIL import Image
 
 from ..files import read_json, write_bytes
 from ..render.frame import Frame, Quality, Shot
+from .description import describe_dataset
 from .formats import WRITERS
 from .images import image_bytes
 from .names import ClassMap
@@ -64,7 +65,7 @@ class DatasetWriter:
     """Writes images one by one."""
 
     def __init__(self, folder: Path, encoder: Encoder) -> None:
-        self.folder, self._encoder, self._begun = folder, encoder, False
+        self.folder, self._encoder = folder, encoder
 
     def written(self) -> set[str]:
         """The stems of the images that are whole."""
@@ -72,9 +73,9 @@ class DatasetWriter:
         return {path.stem for path in scenes if (self.folder / read_json(path)["image"]).exists()}
 
     def add(self, files: Mapping[Path, bytes]) -> None:
-        if not self._begun:
+        if not (self.folder / UNFINISHED).exists():
+            describe_dataset(self.folder, self._encoder.format, self._encoder.labelling)
             (self.folder / UNFINISHED).touch()
-            self._begun = True
         for path, content in files.items():
             write_bytes(self.folder / path, content)
 

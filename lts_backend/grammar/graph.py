@@ -8,6 +8,8 @@ from .schema import FORMAT
 if TYPE_CHECKING:
     import networkx
 
+Reach = list[int]  # the first of the nodes that a draw bears on, and the one after the last
+
 
 @dataclass
 class Node:
@@ -34,13 +36,15 @@ class SceneGraph:
     nodes: list[Node]
     draws: dict[str, list[float]]  # by parameter: raw, before any repair, and with those of rejected attempts
     from_prior: bool = False
+    reaches: dict[str, list[Reach]] = field(default_factory=dict, compare=False)  # of each draw; not stored
 
     @property
     def placed(self) -> list[Node]:
         return [node for node in self.nodes if node.matrix is not None]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, **vars(self), "nodes": [dict(vars(node)) for node in self.nodes]}
+        stored = {key: each for key, each in vars(self).items() if key != "reaches"}
+        return {"format": FORMAT, **stored, "nodes": [dict(vars(node)) for node in self.nodes]}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "SceneGraph":

@@ -1,4 +1,4 @@
-"""The files that a grammar names: models, sets, images and stacks of pictures."""
+"""The files that a grammar names: models, sets, images, sheets and stacks of pictures."""
 
 import glob
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from ..errors import FileError, unknown
 from ..stage.models.files import SUFFIXES, file_and_part, suffix_of
 from ..stage.models.model import File
 from ..stage.models.pictures import LARGEST_SIDE, open_stack
+from ..stage.models.sheets import index_of, read_sheet
 from ..yamlfile import Field
 from .model_files import survey, survey_set
 
@@ -32,7 +33,7 @@ class Matches(Field):
 
 
 def matching(field: Field, wanted: File) -> Matches:
-    suffixes = {"model": SUFFIXES, "image": _IMAGES, "stack": (".npy",), "set": (".blend",)}[wanted.kind]
+    suffixes = {"model": SUFFIXES, "stack": (".npy",), "set": (".blend",)}.get(wanted.kind, _IMAGES)
     return Matches(field.value, field.file, field.line, field.keys, suffixes)
 
 
@@ -48,7 +49,9 @@ def checked_file(field: Field, wanted: File) -> tuple[str, list[str]]:
             f"there is no file {file_and_part(path)[0]}" + " Write {choice: ...} round a pattern." * ("*" in path)
         )
     try:
-        return path, {"model": _model, "image": _image, "stack": _stack, "set": _set}[wanted.kind](path)
+        return path, {"model": _model, "image": _image, "sheet": _sheet, "stack": _stack, "set": _set}[wanted.kind](
+            path
+        )
     except (FileError, OSError) as error:
         field.fail(str(error))
 
@@ -71,6 +74,16 @@ def _image(path: str) -> list[str]:
         if not file.read(4).startswith(_SIGNATURES):
             raise FileError(f"{path} is not an image. These are: {', '.join(_IMAGES)}")
     return [path]
+
+
+def _sheet(path: str) -> list[str]:
+    try:
+        read_sheet(path)
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise FileError(
+            f"{index_of(path)} must list the pieces in {path}, as --photo-textures writes it ({error})"
+        ) from None
+    return [*_image(path), str(index_of(path))]
 
 
 def _stack(path: str) -> list[str]:

@@ -55,6 +55,7 @@ def read_grammar(root: Field, text: str) -> Grammar:
         reader.values.behind,
         _transformer(top["transformer"]) if "transformer" in top else None,
         top["box_padding"].number(0, 0.5) if "box_padding" in top else None,
+        reader.values.pieces,
     )
 
 
@@ -91,9 +92,9 @@ class _RuleReader:
         based_on, asset, assets = self._identity(fields, name, base_key, ())
         shapes = [model_of(asset) for asset in sorted(assets)]
         structure = [base_key, *_STRUCTURE] if base_key == "one_of" else ["rule", "count", *_STRUCTURE[:-1]]
-        field.mapping({*structure, *PLACEMENT, *(key for model in shapes for key in model.attributes)})
+        field.mapping({*structure, *PLACEMENT, *(key for model in shapes for key in model.settable)})
         attributes = {
-            key: self._value(value, f"{name}.{key}", [m.attributes[key] for m in shapes if key in m.attributes], key)
+            key: self._value(value, f"{name}.{key}", [m.settable[key] for m in shapes if key in m.settable], key)
             for key, value in fields.items()
             if key not in structure
         }

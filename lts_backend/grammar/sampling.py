@@ -21,7 +21,7 @@ def sample(grammar: Grammar, seed: int = 0, index: int = 0) -> SceneGraph:
     drawer = Drawer(grammar, grammar.prior if from_prior else grammar.policy, rng)
     crowded = Counter[str]()
     for _ in range(_ATTEMPTS):
-        graph = SceneGraph(seed, index, drawer.draw(), drawer.draws, from_prior)
+        graph = SceneGraph(seed, index, drawer.draw(), drawer.draws, from_prior, drawer.reaches)
         if grammar.transformer and not from_prior:
             grammar.transformer.apply(graph.nodes, grammar.learnable_prior)
         try:

@@ -1,6 +1,6 @@
 """A grammar once it has been read."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -104,6 +104,22 @@ class Grammar:
     behind: Mapping[tuple[Any, ...], list[str]]  # likewise, the files that each stands for or reads
     transformer: "Transformer | None" = None
     box_padding: float | None = None  # how loosely the user's boxes are drawn, in image widths
+    pieces: Mapping[str, Mapping[int, str]] = field(
+        default_factory=dict
+    )  # each one's photo's digest, by sheet and number
+
+    @property
+    def photos(self) -> set[str]:
+        """The digests of the photos that its scenes may show pieces of."""
+        return {photo for sheet in self.pieces.values() for photo in sheet.values()}
+
+    def without_photos(self, photos: Collection[str]) -> "Grammar":
+        """A copy whose scenes show no piece of these."""
+        kept = {
+            path: {number: photo for number, photo in sheet.items() if photo not in photos}
+            for path, sheet in self.pieces.items()
+        }
+        return replace(self, pieces=kept)
 
     @property
     def needs(self) -> tuple[str, ...]:

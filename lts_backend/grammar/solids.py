@@ -73,7 +73,7 @@ def measure(key: MeshKey) -> Extent:
     return Extent(whole := Box(*found.bounds), (whole,), found.hull)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _measure_built_in(key: MeshKey) -> Extent:
     mesh, waist = build_mesh(key), MODELS[key.asset].waist
     vertices = mesh.vertices.astype(float)

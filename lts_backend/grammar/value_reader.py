@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import unknown
 from ..stage.models.model import Attribute, Colour, File, Listed, Number, Text, Word, share
+from ..stage.models.sheets import read_sheet
 from ..yamlfile import Field
 from .distributions import DISTRIBUTIONS, Choice, Distribution
 from .named_files import checked_file, matching
@@ -25,6 +26,7 @@ class ValueReader:
         self._names: dict[int, str] = {}  # by YAML node, so that an alias shares its anchor's parameter
         self.files: dict[tuple[Any, ...], str] = {}  # by where each is named
         self.behind: dict[tuple[Any, ...], list[str]] = {}  # all that each stands for
+        self.pieces: dict[str, dict[int, str]] = {}
         self._count = 0
 
     def read(self, field: Field, name: str, attribute: Attribute, locked: bool = False, depth: int = 0) -> Value:
@@ -59,6 +61,8 @@ class ValueReader:
         if needs:
             self.files.setdefault(field.keys, path)
             self.behind.setdefault(field.keys, []).extend(needs)
+            if attribute.kind == "sheet":
+                self.pieces[path] = dict(enumerate(read_sheet(path).photos))
         return path
 
     def _colour(self, field: Field, name: str, attribute: Attribute, locked: bool, depth: int) -> Value:

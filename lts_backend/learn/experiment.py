@@ -1,5 +1,6 @@
 """An experiment file: a grammar, real data, a task and a budget."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,9 +44,9 @@ class Experiment:
     truth: Grammar | None  # the grammar behind a simulated target; only the report reads it
 
     @property
-    def examples(self) -> list[Example]:
+    def examples(self) -> Sequence[Example]:
         """The photos that a run reads."""
-        return [self.real.examples[index] for index in evenly_spread(len(self.real.examples), MOST_PHOTOS)]
+        return read_by_a_run(self.real).examples
 
     @property
     def missing_classes(self) -> list[str]:
@@ -108,6 +109,10 @@ def for_learning(real: Dataset) -> Dataset:
         apart = " outside its test split" if count < len(real.examples) else ""
         raise DatasetError(f"{real.folder} has {count} photos{apart}, and learning needs {_FEWEST_PHOTOS} or more")
     return usable
+
+
+def read_by_a_run(real: Dataset) -> Dataset:
+    return real.holding([real.examples[index] for index in evenly_spread(len(real.examples), MOST_PHOTOS)])
 
 
 def _pairing(fields: dict[str, Field], real: Dataset) -> tuple[str, str]:

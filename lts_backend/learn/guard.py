@@ -57,7 +57,7 @@ def guard(
     metric = target.trainer.task.score if target.trainer else _likeness if target.labels_alone else _mean
     winner = max(judged, key=judged.__getitem__) if judged else best(tallies, np.ones(len(target.groups), bool), metric)
     winner = winner if choosing else candidates[-1].name
-    real = _tallies(target.learning | target.learning_labels, target, seed) if target.trainer else None
+    real = _tallies(target.known, target, seed) if target.trainer else None
     flattered = winner != PRIOR and choosing and not judged
     learned = cross_fitted(tallies, target.groups, metric) if flattered else tallies[winner]
     chosen = next(each for each in candidates if each.name == winner)

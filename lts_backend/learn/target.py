@@ -10,6 +10,8 @@ from ..datasets.dataset import VAL, Example
 from ..datasets.padding import fitted_padding
 from ..datasets.record import Labelling
 from ..errors import DatasetError
+from ..files import digest_of
+from ..grammar.schema import Grammar
 from ..render.frame import UNLABELLED
 from ..render.pool import Renderer
 from ..tasks import defaults
@@ -21,7 +23,7 @@ from ..tasks.task import Task
 from ..tasks.trainer import NETWORKS, TASKS, Trainer
 from .experiment import Experiment
 from .judge import Judge
-from .observations import Observations, labelled, observe
+from .observations import Observations, labelled, observe, taken
 from .views import label_size
 
 _HELD_OUT, _TOO_SMALL = 0.4, 0.02
@@ -34,7 +36,7 @@ class Target:
     size: tuple[int, int]  # the working size
     ignored: np.ndarray  # (H, W) pixels that most photos leave unlabelled, such as the camera car's bonnet
     learning: Observations  # without the classes that the grammar lacks, which no reward could act on
-    learning_labels: Observations  # with them
+    known: Observations  # every photo that is not held out, with all its labels
     held_out: Observations
     groups: np.ndarray  # of the held-out photos
     learning_photos: list[Path]
@@ -42,6 +44,7 @@ class Target:
     conventions: Conventions = field(default_factory=Conventions)
     labels_alone: Task | None = None  # the task, where there are no photos to train a model for
     judge: Judge | None = None
+    withheld: frozenset[str] = frozenset()  # digests of the photos that no texture may show while learning
 
     @property
     def task(self) -> Task | None:
@@ -61,6 +64,7 @@ def load_target(experiment: Experiment, backbone: Backbone | None, renderer: Ren
     out = np.array([example.split == VAL for example in examples])
     if not out.any() or out.all():
         out = held_out(groups)
+    lending, withheld = _lending(experiment.grammar, photos, groups, out)
     task = TASKS[experiment.task](classes) if classes else None
     trainer = Trainer(task, NETWORKS[experiment.network], experiment.steps) if task and backbone else None
     stride = int(np.lcm(backbone.stride if backbone else 1, trainer.network.stride if trainer else 1))
@@ -74,8 +78,10 @@ def load_target(experiment: Experiment, backbone: Backbone | None, renderer: Ren
         read = [(np.zeros(0), labeller.of_example(real, example, label_size(size))) for example in examples]
     images = np.array([image for image, _ in read])
     learning, scored = ([labels for _, labels in compress(read, side) if labels] for side in (~out, out))
+    rewarding = ~lending[~out]
     if task:
-        if not all(any((each.mask < len(classes)).any() for each in side) for side in (learning, scored)):
+        sides = compress(learning, rewarding), scored
+        if not all(any((each.mask < len(classes)).any() for each in side) for side in sides):
             raise DatasetError(f"{real.folder}: too few photos have labels to learn from some and score on others")
         ignored = np.mean([each.mask == UNLABELLED for each in learning], axis=0) > 0.5
         if ignored.mean() > 0.5:  # sparse labels, and no fixed region
@@ -87,20 +93,34 @@ def load_target(experiment: Experiment, backbone: Backbone | None, renderer: Ren
     judge = None
     if experiment.judge:
         judge = Judge(experiment.judge, experiment.grammar, labelling, experiment.class_map, renderer)
+    seen = observe(images[~out], [_without(each, missing, ignored) for each in learning], task, backbone)
     return Target(
         trainer,
         size,
         ignored,
-        observe(images[~out], [_without(each, missing, ignored) for each in learning], task, backbone),
-        labelled(learning) if task else {},
+        taken(seen, rewarding),
+        seen | (labelled(learning) if task else {}),
         observe(images[out], scored, task, backbone),
         groups[out],
-        [photos[index] for index in np.flatnonzero(~out)],
+        [photos[index] for index in np.flatnonzero(~out & ~lending)],
         [photos[index] for index in np.flatnonzero(out)],
         conventions,
         None if backbone else task,
         judge,
+        withheld,
     )
+
+
+def _lending(
+    grammar: Grammar, photos: list[Path], groups: np.ndarray, out: np.ndarray
+) -> tuple[np.ndarray, frozenset[str]]:
+    """The photos that lend their pieces to renders, and so give no reward; and the digests of those that do not."""
+    lending = np.zeros(len(photos), dtype=bool)
+    digests = np.array([digest_of([photo]) if grammar.photos else "" for photo in photos])
+    if not (cut := np.isin(digests, list(grammar.photos))).any():
+        return lending, frozenset()
+    lending[~out] = held_out(np.unique(groups[~out], return_inverse=True)[1])
+    return lending, frozenset(grammar.photos - set(digests[lending & cut].tolist()))
 
 
 def _conventions(experiment: Experiment, learning: list[Example]) -> Conventions:

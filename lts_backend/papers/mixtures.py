@@ -117,8 +117,9 @@ class Mixtures:
         started, budget = time.monotonic(), Budget.parse(arm["budget"])
         photos, numbers = _drawn(self._truth, PHOTOS_SEED, arm["photos"]), np.arange(arm["photos"])
         out = held_out(numbers)
+        known = taken(photos, ~out)
         target = Target(
-            _TRAINER, (1, 1), np.zeros((1, 1), bool), taken(photos, ~out), {}, taken(photos, out), numbers[out], [], []
+            _TRAINER, (1, 1), np.zeros((1, 1), bool), known, known, taken(photos, out), numbers[out], [], []
         )
         settings = Settings(lts=LtsSettings(**arm["experiment"]["lts"]))
         method = METHODS[arm["method"]](grammar, target, budget, settings, seed)

@@ -10,6 +10,7 @@ from ..grammar.schema import Grammar
 from ..stage.models import SENSOR, SKY, shape_of
 from ..stage.models.scenery import SET
 from .frame import UNLABELLED, Box3d, Frame, ObjectLabel, Shot
+from .gaps import with_gaps_filled
 from .passes import Passes
 from .sensor import develop
 
@@ -20,14 +21,15 @@ def make_frame(graph: SceneGraph, grammar: Grammar, shot: Shot, passes: Passes) 
     nothing = passes.index == 0
     instances = np.where(nothing, sky.id + 1 if sky else 0, passes.index).astype(np.uint16)
     depth = np.where(nothing, np.float32(np.inf), passes.depth)
+    instances = with_gaps_filled(instances, depth, graph.nodes, passes.intrinsics[0][0])
     class_of = [UNLABELLED, *(classes.index(node.label) if node.label else UNLABELLED for node in graph.nodes)]
     colour = None
     if passes.light is not None:
         weather = shape_of(SKY, sky.attributes if sky else {})
         settings = shape_of(SENSOR, sensor.attributes if sensor else {})
-        settings.noise *= min(shot.size[0] / grammar.size[0], 1)  # as shrinking a photo averages its noise away
+        rng, shrunk = np.random.default_rng([graph.seed, graph.index]), max(grammar.size[0] / shot.size[0], 1)
         look = next((survey_set(node.attributes["file"]).look for node in graph.placed if node.asset == SET), None)
-        colour = develop(passes.light, depth, weather, settings, np.random.default_rng([graph.seed, graph.index]), look)
+        colour = develop(passes.light, depth, weather, settings, rng, look, shrunk)
     return Frame(
         graph,
         colour,

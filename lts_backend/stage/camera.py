@@ -9,6 +9,7 @@ from mathutils import Matrix
 from .film import assign
 from .models.mesh import Mesh
 from .models.model import Shape
+from .photos import Eye
 
 NEAR, FAR = 0.001, 1e5
 _SENSOR_MM = 36.0
@@ -27,6 +28,10 @@ def aim_camera(camera: Any, lens: Shape, matrix: list[list[float]]) -> None:
     assign(data.dof, use_dof=lens.aperture > 0)
     if lens.aperture:
         data.dof.focus_distance, data.dof.aperture_fstop = lens.focus, data.lens / 1000 / lens.aperture
+
+
+def eye_of(lens: Shape, matrix: list[list[float]]) -> Eye:
+    return Eye(np.array(matrix)[:3, 3], world_to_camera(matrix)[:3, :3], _focal_length(lens))
 
 
 def camera_attributes(camera: Any, size: tuple[int, int], metres: float) -> dict[str, float]:

@@ -7,6 +7,7 @@ from mathutils import Euler
 
 from . import compat
 from .models.model import Shape
+from .photos import Backcloth
 from .shading import Shading, linear
 
 
@@ -27,7 +28,8 @@ class Sky:
         thick = shading.math("MULTIPLY_ADD", density, 2.5, -0.7, clamp=True)
         shade = shading.math("SUBTRACT", 1.1, shading.math("MULTIPLY", thick, gloom))
         colour = shading.mix(cloudy, clear, shading.scale((0.95, 0.97, 1.0), shade))
-        background = shading.node("Background", {"Color": colour, "Strength": brightness})
+        self.backcloth = Backcloth(shading, colour)
+        background = shading.node("Background", {"Color": self.backcloth.colour, "Strength": brightness})
         shading.node("OutputWorld", {"Surface": background.outputs[0]})
         # So even a sky gains nothing from an importance map, which would be rebuilt for every scene.
         world.cycles.sampling_method = "NONE"
@@ -55,7 +57,8 @@ class Panorama:
         shading = Shading(compat.empty_node_tree(world))
         self._turn = shading.node("VectorRotate", {"Vector": shading.node("TexCoord").outputs["Generated"]})
         self._texture = shading.node("TexEnvironment", {"Vector": self._turn.outputs[0]})
-        self._background = shading.node("Background", {"Color": self._texture.outputs[0]})
+        self.backcloth = Backcloth(shading, self._texture.outputs[0])
+        self._background = shading.node("Background", {"Color": self.backcloth.colour})
         shading.node("OutputWorld", {"Surface": self._background.outputs[0]})
         world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", 128
 

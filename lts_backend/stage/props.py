@@ -11,12 +11,15 @@ from .materials import TINT, build_material
 from .models import MeshKey, build_mesh, mesh_key
 from .models.files import NODE_INPUTS, file_scale, is_file, local
 from .models.mesh import Mesh
+from .models.sheets import Sheet, read_sheet, worn_by
 from .models.surfaces import SURFACES
+from .photos import build_photo_material
 from .sets import Set
 from .shading import linear
 
-_KEPT_MESHES, _KEPT_TRIANGLES, _BYTES_A_TRIANGLE = 600, 1_000_000, 1500
-_Textures = tuple[tuple[str, str], ...]  # as `set` has them
+_KEPT_MESHES, _KEPT_TRIANGLES, _BYTES_A_TRIANGLE = 1500, 1_000_000, 1500
+_PHOTO = "Photo"
+_Textures = tuple[tuple[str, str], ...]  # as `set` has them, or a sheet that takes the place of every material
 
 
 class Props:
@@ -30,18 +33,21 @@ class Props:
         self._blank: list[Any] = []  # making and removing data slows Blender more with each time
         self._materials: dict[tuple[str, str], Any] = {}  # by name and texture
         self._images: dict[str, Any] = {}
+        self._sheets: dict[str, Sheet] = {}
 
     def mesh(self, node: Mapping[str, Any]) -> tuple[Any, Mesh, list[float]]:
         """A node's mesh in Blender and as arrays, and the scale along each axis that gives it its size."""
         key, stretch = mesh_key(node["asset"], node["variant"], node["attributes"])
-        kept = key, tuple(item for item in node["materials"].items() if item[0].endswith(".Texture"))
+        textures = tuple(item for item in node["materials"].items() if item[0].endswith(".Texture"))
+        kept = key, ((_PHOTO, sheet),) if (sheet := worn_by(node["attributes"])) else textures
         data, mesh = self._meshes[kept] = self._meshes.pop(kept) if kept in self._meshes else self._new_mesh(*kept)
         return data, mesh, [file_scale(node["attributes"], mesh.longest)] * 3 if is_file(key.asset) else stretch
 
     @property
     def opaque(self) -> bool:
         """Whether it is known that no material so far cuts out a shape."""
-        return not (self.sets or self.sources or any(SURFACES[name].pattern == "cutout" for name, _ in self._materials))
+        cut_out = any(SURFACES[name].pattern == "cutout" for name, _ in self._materials if name != _PHOTO)
+        return not (self.sets or self.sources or cut_out)
 
     def stale(self, in_use: int) -> list[Any]:
         """Imported meshes to remove, which it forgets. A built-in one's data is kept for another to fill."""
@@ -74,11 +80,23 @@ class Props:
             _fill(data, mesh := build_mesh(key))
         self._triangles += len(mesh.triangles)
         for name in mesh.materials:
-            if (name, texture := dict(textures).get(f"{name}.Texture", "")) not in self._materials:
-                self._materials[name, texture] = bpy.data.materials.new(f"lts {name}")
-                build_material(self._materials[name, texture], name, texture and self.image(texture))
-            data.materials.append(self._materials[name, texture])
+            worn = textures[0] if _PHOTO in dict(textures) else (name, dict(textures).get(f"{name}.Texture", ""))
+            data.materials.append(self._material(*worn))
         return data, mesh
+
+    def _material(self, name: str, texture: str) -> Any:
+        if (name, texture) not in self._materials:
+            material = self._materials[name, texture] = bpy.data.materials.new(f"lts {name}")
+            if name == _PHOTO:
+                build_photo_material(material, self.image(texture))
+            else:
+                build_material(material, name, texture and self.image(texture))
+        return self._materials[name, texture]
+
+    def sheet(self, path: str) -> Sheet:
+        if path not in self._sheets:
+            self._sheets[path] = read_sheet(path)
+        return self._sheets[path]
 
     def set(self, path: str) -> Set:
         if path not in self.sets:

@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from .camera import aim_camera
+from .camera import aim_camera, eye_of
 from .daylight import Panorama, Sky, aim_sun
 from .film import assign
 from .materials import dress
 from .models import CAMERA, SKY, SUN, model_of, shape_of
 from .models.mesh import Mesh
 from .models.scenery import SET
+from .models.sheets import worn_by
+from .photos import in_window, on_model, wear
 from .props import Props
 from .sets import Set
 from .troupe import Troupe
@@ -49,7 +51,7 @@ class Stage:
         """Build the placed nodes of a scene graph. Given a view's `sides`, as planes, build its shapes alone, unlit."""
         nodes = [node for node in nodes if node["asset"] and node["matrix"]]
         camera = next(node for node in nodes if node["asset"] == CAMERA)
-        aim_camera(self._camera, shape_of(CAMERA, camera["attributes"]), camera["matrix"])
+        aim_camera(self._camera, lens := shape_of(CAMERA, camera["attributes"]), camera["matrix"])
         self._cast([node for node in nodes if model_of(node["asset"]).has_mesh], sides)
         self._build_set(nodes)
         # Even labels need these, since a material's alpha cuts out its shape.
@@ -71,8 +73,14 @@ class Stage:
         world = self.set.source.scene.world if self.set and own_world else self._worlds[bool(sky.hdri)]
         assign(self.scene, world=world)
         self._light([shape_of(SUN, node["attributes"]) for node in nodes if node["asset"] == SUN])
-        for actor in self.actors:
-            dress(actor.thing, actor.mesh.materials, actor.node["materials"], sky.wetness)
+        backcloth, eye = (self._panorama if sky.hdri else self._sky).backcloth, eye_of(lens, camera["matrix"])
+        sheet = worn_by(given)
+        backcloth.set(sheet and self._props.image(sheet), in_window(given, self._props.sheet(sheet)) if sheet else None)
+        for node, thing, mesh, matrix in self.actors:
+            if sheet := worn_by(node["attributes"]):
+                wear(thing, on_model(node["attributes"], self._props.sheet(sheet), mesh, matrix, eye))
+            else:
+                dress(thing, mesh.materials, node["materials"], sky.wetness)
 
     @property
     def opaque(self) -> bool:

@@ -43,7 +43,7 @@ def assets_of(draft: Draft, body: Any) -> set[str]:
 
 def attributes_of(draft: Draft, body: Any) -> dict[str, Attribute]:
     models = [model_of(asset) for asset in sorted(assets_of(draft, body))]
-    own = {key: each for model in models for key, each in model.attributes.items()}
+    own = {key: each for model in models for key, each in model.settable.items()}
     return own | ({} if any(model.scenery for model in models) else PLACEMENT)
 
 

@@ -19,13 +19,11 @@ from ..grammar.writer import save_grammar
 from ..learn.glimpse import Glimpse
 from ..render.hardware import Hardware
 from .draft import Draft
+from .photos import lent_settings
 from .values import set_value
 
 Send = Callable[[dict[str, Any]], None]
 _SECONDS_BETWEEN_REPORTS, _SAME_SHAPE = 0.2, 0.02
-# What an experiment beside the grammar lends. Never its judge, which is someone's program.
-_OF_ANY_PHOTOS = ("network", "steps", "backbone", "working_pixels", "guard", "lts", "metasim")
-_OF_ITS_PHOTOS = ("task", "classes", "class_map", "labelled")
 
 
 class Reporter:
@@ -100,12 +98,10 @@ def _write_experiment(file: str, text: str, blender: str | None, path: Path, pho
         draft.edited()
         grammar = replace(grammar, text=draft.text)
     settings = {"format": 1, "grammar": "grammar.yaml", "real": reference(Path(photos), path.parent)}
-    if (beside := Path(file).with_name("experiment.yaml")).is_file():
-        given = yamlfile.parse(yamlfile.read_text(beside), str(beside)).mapping()
-        same = "real" in given and given["real"].path().resolve() == Path(photos).resolve()
-        settings |= {key: given[key].value for key in given if key in _OF_ANY_PHOTOS + _OF_ITS_PHOTOS * same}
-        if "class_map" in settings:
-            settings["class_map"] = reference(given["class_map"].path(), path.parent)
+    lent = lent_settings(file, photos)
+    settings |= {
+        key: reference(each.path(), path.parent) if key == "class_map" else each.value for key, each in lent.items()
+    }
     if not labelled:
         settings = {key: each for key, each in settings.items() if key != "classes"} | {"labelled": False}
     save_grammar(grammar, path.with_name("grammar.yaml"))

@@ -6,7 +6,7 @@ from ..errors import FileError, LtsError
 from ..grammar.model_files import measure_with
 from ..grammar.sampling import sample
 from ..stage.models import MODELS
-from . import adding, files, fitting, review, rules, values
+from . import adding, files, fitting, photos, review, rules, values
 from .attributes import set_rule
 from .draft import Draft
 from .form import Form
@@ -20,7 +20,7 @@ _EDITS: dict[str, Any] = {
         *(values.set_value, values.remove, values.add_option, values.add_value, values.convert),
         *(rules.add_rule, rules.duplicate, rules.rename, rules.reparent, rules.delete),
         *(adding.add_models, adding.add_built_in, adding.add_curve, adding.label_parts, adding.scatter_on),
-        *(adding.replace_set, fitting.fit, review.accept, review.revert),
+        *(adding.replace_set, fitting.fit, review.accept, review.revert, photos.use_photo_textures),
     )
 }
 _BUILT_IN = [name for name, model in MODELS.items() if None not in model.completed({}).values()]
@@ -75,6 +75,7 @@ def _described(
         "picture": form.picture(),
         "error": fault and {"keys": list(fault.keys), "reason": fault.reason or str(fault)},
         "has_set": set_rule(draft) is not None,
+        "textured": bool(draft.last_valid and draft.last_valid.pieces),
         "built_in": _BUILT_IN,
     }
     try:

@@ -3,7 +3,7 @@
 from ..errors import LtsError, unknown
 
 TASKS = ("segment", "detect", "count", "classify")
-NETWORKS = ("frozen", "spatial", "small", "local", "resnet50", "mask_rcnn")
+NETWORKS = ("frozen", "spatial", "small", "local", "resnet18", "resnet50", "mask_rcnn")
 BACKBONE = "vit_small_patch14_dinov2.lvd142m"
 LEARNING_PIXELS = 224 * 168
 EVALUATION_PIXELS = 336 * 252

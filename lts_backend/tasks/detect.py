@@ -74,12 +74,18 @@ class Detect(Task):
         tally = np.zeros((len(self.classes), 2 * CONFIDENCE_STEPS + 1), dtype=np.int32)
         kinds = labels.boxes[:, 0].astype(int)
         tally[:, -1] = np.bincount(kinds, minlength=len(self.classes))
-        overlaps = box_iou(boxes, torch.tensor(labels.boxes[:, 1:])).numpy() * (classes.numpy()[:, None] == kinds)
+        overlaps, spared = (
+            box_iou(boxes, torch.tensor(each[:, 1:])).numpy() * (classes.numpy()[:, None] == each[:, 0])
+            for each in (labels.boxes, labels.spared)
+        )
         for row in scores.argsort(descending=True, stable=True).tolist():
             hit = overlaps[row].max(initial=0) >= _MATCH
             if hit:
                 overlaps[:, overlaps[row].argmax()] = 0
-            elif _ignored(boxes[row].numpy(), labels.mask):
+            elif spared[row].max(initial=0) >= _MATCH:
+                spared[:, spared[row].argmax()] = 0
+                continue
+            elif boxes[row, 3] - boxes[row, 1] < labels.lowest or _ignored(boxes[row].numpy(), labels.mask):
                 continue
             step = min(int((1 - scores[row]) * CONFIDENCE_STEPS), CONFIDENCE_STEPS - 1)
             tally[classes[row], step + (0 if hit else CONFIDENCE_STEPS)] += 1

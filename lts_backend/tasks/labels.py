@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..datasets.dataset import Dataset, Example, class_lookup, rendered_lookup
+from ..datasets.difficulty import KIN, LEVELS, Level
 from ..datasets.images import resize_mask
 from ..datasets.names import ClassMap, class_key
 from ..datasets.padding import padded
@@ -20,6 +21,8 @@ class Labels(NamedTuple):
     boxes: np.ndarray = NO_BOXES  # (K, 5): class, then left, top, right and bottom as shares of the image
     instances: np.ndarray | None = None  # (H, W) uint16 row of `boxes` plus one, where outlines are known
     numbers: tuple[int, ...] = ()  # of the object behind each box
+    spared: np.ndarray = NO_BOXES  # objects too hard to score: finding one is neither a hit nor a false alarm
+    lowest: float = 0.0  # nor is a box lower than this share of the image a false alarm
 
 
 class Prediction(NamedTuple):
@@ -34,6 +37,12 @@ class Prediction(NamedTuple):
 class Sample(NamedTuple):
     inputs: np.ndarray  # (H, W, 3) uint8 pixels, or (rows, columns, channels) features
     labels: Labels
+    weight: float = 1.0  # how often training draws it, beside the others
+
+
+def in_shares(sets: Sequence[Sequence[Sample]], shares: Sequence[float]) -> list[Sample]:
+    """One training set, which draws on each of these in its share whatever its size."""
+    return [each._replace(weight=share / len(own)) for own, share in zip(sets, shares, strict=True) for each in own]
 
 
 class _Object(NamedTuple):
@@ -51,6 +60,7 @@ class Conventions:
     full_boxes: bool = False  # with hidden parts
     smallest: float = 0.0  # a box lower than this share of the image is neither trained on nor missed
     padding: float = 0.0  # in image widths
+    difficulty: str | None = None  # KITTI's, beyond which a photo's objects are spared
 
 
 class Labeller:
@@ -70,7 +80,23 @@ class Labeller:
             _Object(number, thing.label, box, thing.neutral)
             for number, (thing, box) in enumerate(zip(example.objects, dataset.boxes(example), strict=True), 1)
         ]
+        if level := self._conventions.difficulty:
+            return self._at_level(LEVELS[level], things, dataset, example, own)
         return self._of_objects(things, own, dataset.instances(example, size) if size and dataset.outlined else None)
+
+    def _at_level(
+        self, level: Level, things: list[_Object], dataset: Dataset, example: Example, size: tuple[int, int]
+    ) -> Labels:
+        counted, spared = [], []
+        for ours, theirs in zip(things, example.objects, strict=True):
+            kind = class_key(ours.label or "")
+            if kind in self._indices and not level.counts(theirs):
+                spared.append((self._indices[kind], *ours.box))
+            else:
+                counted.append(ours)
+                spared += [(self._indices[KIN[kind]], *ours.box)] if KIN.get(kind) in self._indices else []
+        rows, lowest = np.array(spared, dtype=np.float32).reshape(-1, 5), level.lowest / dataset.size(example)[1]
+        return self._of_objects(counted, size, None)._replace(spared=rows, lowest=lowest)
 
     def of_frame(self, frame: Frame, classes: Sequence[str]) -> Labels:
         """`classes` are the grammar's."""

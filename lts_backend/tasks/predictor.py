@@ -17,7 +17,7 @@ from ..errors import FileError
 from ..files import atomic
 from ..progress import Forecast, Progress
 from .backbone import Backbone, working_size
-from .labels import Labeller, Labels, Prediction, Sample
+from .labels import Conventions, Labeller, Labels, Prediction, Sample
 from .networks.model import Model, Network
 from .photos import photo_and_labels
 from .trainer import NETWORKS, TASKS, Trainer
@@ -39,10 +39,15 @@ class Recipe:
         return Trainer(TASKS[self.task](self.classes), NETWORKS[self.network], steps)
 
     def samples(
-        self, examples: Sequence[tuple[Dataset, Example]], scored: bool, progress: Progress
+        self,
+        examples: Sequence[tuple[Dataset, Example]],
+        scored: bool,
+        progress: Progress,
+        difficulty: str | None = None,
     ) -> Iterator[Sample]:
         """Labels that are scored keep their own size."""
-        labeller, forecast = Labeller(self.task, self.classes), Forecast(len(examples), together=4)
+        labeller = Labeller(self.task, self.classes, Conventions(difficulty=difficulty))
+        forecast = Forecast(len(examples), together=4)
         for done, (dataset, example) in enumerate(examples):
             progress(f"{'Scoring' if scored else 'Reading'} images: {forecast(done)}", done / len(examples))
             image, labels = photo_and_labels(dataset, example, self.size(dataset.size(example)), labeller, scored)

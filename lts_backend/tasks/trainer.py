@@ -9,7 +9,7 @@ from .classify import Classify
 from .count import Count
 from .detect import Detect
 from .labels import Sample
-from .networks.cells import Frozen, Local, ResNet50, Small, Spatial
+from .networks.cells import Frozen, Local, ResNet18, ResNet50, Small, Spatial
 from .networks.mask_rcnn import MaskRcnn
 from .networks.model import Model, seeded
 from .segment import Segment
@@ -21,6 +21,7 @@ NETWORKS: dict[str, type[Model]] = {
     "spatial": Spatial,
     "small": Small,
     "local": Local,
+    "resnet18": ResNet18,
     "resnet50": ResNet50,
     "mask_rcnn": MaskRcnn,
 }

@@ -162,8 +162,12 @@ def finish(root: Path, labelling: Labelling, outputs: Iterable[Output]) -> None:
         categories = [{"id": index, "name": name} for index, name in enumerate(labelling.classes, 1)]
         for split, file in files.items():
             real = sum("intrinsics" not in image for image in images[split])
-            made = f"{len(images[split]) - real} images rendered by Learning to Simulate, and {real} real photos"
-            rest = {"info": {"description": made}, "categories": categories, "images": images[split]}
+            made = f"{len(images[split]) - real} images rendered by Learning to Simulate, and {real} real photos."
+            rest = {
+                "info": {"description": f"{made} {labelling.notice}"},
+                "categories": categories,
+                "images": images[split],
+            }
             file.write("],\n" + json.dumps(rest)[1:] + "\n")
 
 

@@ -45,8 +45,9 @@ def read(listing: Listing) -> Dataset | None:
 def _thing(words: list[str]) -> Thing:
     if len(words) not in (_COLUMNS_2D, 15, 16):
         raise ValueError(f"expected 15 values, or the first {_COLUMNS_2D}, but found {len(words)}")
-    box = checked_box(numbers(words[1:])[3:7])
-    return Thing(None if class_key(words[0]) == class_key(_DONT_CARE) else words[0], box)
+    truncation, occlusion, _, *box = numbers(words[1:])[:7]
+    label = None if class_key(words[0]) == class_key(_DONT_CARE) else words[0]
+    return Thing(label, checked_box(box), hidden=(truncation, occlusion))
 
 
 def read_intrinsics(path: Path) -> np.ndarray:

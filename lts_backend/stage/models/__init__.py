@@ -5,15 +5,29 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from . import buildings, furniture, people, pictures, plants, primitives, roads, scenery, settings, vehicles
+from . import (
+    buildings,
+    clutter,
+    furniture,
+    people,
+    pictures,
+    plants,
+    primitives,
+    roads,
+    scenery,
+    settings,
+    signs,
+    vehicles,
+)
 from .files import FILE, NODE_INPUTS, is_file
 from .mesh import Builder, Mesh
 from .model import Model, Shape
 from .path import Path
 
+_STREET = roads, vehicles, people, buildings, plants, furniture, signs, clutter
 MODELS: dict[str, Model] = {
     f"builtin:{name}": model
-    for module in (settings, primitives, pictures, roads, vehicles, people, buildings, plants, furniture, scenery)
+    for module in (settings, primitives, pictures, *_STREET, scenery)
     for name, model in module.MODELS.items()
 }
 CAMERA, SUN, SKY, SENSOR = "builtin:camera", "builtin:sun", "builtin:sky", "builtin:sensor"
@@ -53,7 +67,7 @@ def mesh_key(asset: str, variant: int, attributes: Mapping[str, Any]) -> tuple[M
     return MeshKey(asset, variant, tuple(shape.items())), stretch
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def build_mesh(key: MeshKey) -> Mesh:
     builder, build = Builder(), MODELS[key.asset].build
     assert build is not None

@@ -1,10 +1,12 @@
 """Triangle meshes, and the few shapes that every procedural model is made from."""
 
 from collections.abc import Sequence
+from colorsys import hsv_to_rgb
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain
 from math import cos, pi, sin, tau
+from random import Random
 
 import numpy as np
 
@@ -23,8 +25,18 @@ def matte(red: float, green: float, blue: float) -> Coat:
     return "Detail", (red, green, blue)
 
 
+def any_colour(rng: Random, saturation: float = 0.8) -> Coat:
+    """Of posters, liveries and bags."""
+    return matte(*hsv_to_rgb(rng.random(), rng.uniform(0, saturation), rng.uniform(0.2, 0.9)))
+
+
 BLACK, DARK, GREY, WHITE = (matte(shade, shade, shade) for shade in (0.07, 0.18, 0.5, 0.88))
 _NOWHERE = np.zeros((2, 3))
+
+
+def is_flat(sides: np.ndarray) -> bool:
+    """Whether a model of this width, length and height is something to stand on."""
+    return bool(sides[2] < 0.1 * sides[:2].min())
 
 
 @dataclass(frozen=True)
@@ -66,6 +78,12 @@ class Builder:
         """A flat convex polygon."""
         self._parts.append((len(self._vertices), _fan(len(corners)), paint, False))
         self._vertices.extend(corners)
+
+    def shards(self, corners: np.ndarray, paint: Coat) -> None:
+        """(N, 3, 3) loose triangles."""
+        indices = np.arange(3 * len(corners), dtype=np.int32).reshape(-1, 3)
+        self._parts.append((len(self._vertices), indices, paint, False))
+        self._vertices.extend(corners.reshape(-1, 3).tolist())
 
     def sheet(
         self, rows: Sequence[Sequence[Point]] | Sequence[np.ndarray] | np.ndarray, paint: Coat, smooth: bool = True

@@ -11,6 +11,9 @@ from typing import Any
 from .mesh import Builder
 from .path import Path
 
+PHOTO, BACKDROP = SHEETS = "photo", "backdrop"  # attributes that name a sheet of pieces of photos
+NO_SHEET = "builtin:none"
+
 
 @dataclass(frozen=True)
 class Number:
@@ -51,7 +54,7 @@ class Colour:
 class File:
     """A path. With no default, a grammar must name one."""
 
-    kind: str  # model, image, stack or set
+    kind: str  # model, image, sheet, stack or set
     default: str | None = None
     built_in: tuple[str, ...] = ()
 
@@ -85,12 +88,25 @@ class Model:
     paths: Callable[[Shape], Mapping[str, Path]] | None = None  # by name; `main` is the default
     follows_path: bool = False  # built along its parent's path, which it receives as `shape.along`
     waist: float = 0  # height that splits the collision body in two, so that things fit under a crown or an arm
+    uniform_rows: bool = False  # the copies that one entry makes share a variant
     imported: bool = False
+    surrounds: bool = False  # the sky
     scenery: bool = False  # of a set, which is where the artist built it
 
     @property
     def has_mesh(self) -> bool:
         return self.imported or self.build is not None
+
+    @cached_property
+    def dressings(self) -> dict[str, Attribute]:
+        """The attributes that change how it looks or is labelled, and not its mesh."""
+        sheets = dict.fromkeys(SHEETS, File("sheet", NO_SHEET, (NO_SHEET,))) if self.build or self.surrounds else {}
+        return {**sheets, **({"fill_gaps": Number(0, 0, 1e3)} if self.has_mesh else {})}
+
+    @cached_property
+    def settable(self) -> dict[str, Attribute]:
+        """Every attribute that a rule can give it."""
+        return {**self.attributes, **self.dressings}
 
     @cached_property
     def defaults(self) -> dict[str, Any]:

@@ -34,7 +34,8 @@ MODELS = {
             "fog": Number(0, 0, 1000),
             "wetness": share(0),
             "hdri": File("image", "", tuple(f"builtin:{name}" for name in _BLENDERS_HDRIS)),
-        }
+        },
+        surrounds=True,
     ),
     "sensor": Model(
         {
@@ -43,8 +44,13 @@ MODELS = {
             "warmth": Number(0, -1, 1),
             "tint": Number(0, -1, 1),
             "saturation": Number(1, 0, 4),
+            "contrast": Number(1, 0.2, 4),
+            "glare": share(0),
+            "vignette": Number(0, 0, 8),
             "blur": Number(0, 0, 50),
+            "sharpen": Number(0, 0, 5),
             "noise": share(0),
+            "compression": share(0),
         }
     ),
 }

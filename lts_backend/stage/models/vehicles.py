@@ -1,144 +1,173 @@
-"""Road vehicles at true size, each lofted from its side profile."""
+"""Road vehicles, each lofted from its side profile and given fittings of its own."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from math import cos, sin, tau
 from random import Random
-from typing import NamedTuple
 
-from .mesh import BLACK, DARK, GREY, WHITE, Builder, Coat, coat, matte
+from .mesh import BLACK, DARK, GREY, WHITE, Builder, Coat, any_colour, coat, matte
 from .model import Model, Shape
+from .vehicle_bodies import BODIES, Body, Station
 
-_PAINT, _GLASS = coat("Paint"), coat("Glass")
-_TAIL_LIGHT: Coat = matte(0.65, 0.04, 0.03)
-_BRAKE_LIGHT: Coat = ("Light", (0.95, 0.08, 0.05))
-
-
-class Station(NamedTuple):
-    """A cross-section, and the glass between it and the next one forward."""
-
-    along: float  # share of the length, from the rear
-    belt: float  # metres up to the windows' lower edge
-    roof: float
-    glass: str = ""  # side, screen or none
+_PAINT, _DIRTY = coat("Paint"), coat("Paint", 0.75)
+_TYRE, _ALLOY = matte(0.11, 0.11, 0.11), matte(0.68, 0.69, 0.7)
+_TAIL_LIGHTS: list[Coat] = [matte(0.6, 0.04, 0.03), matte(0.4, 0.03, 0.03), ("Light", (0.95, 0.08, 0.05))]
+_HEADLIGHTS: list[Coat] = [WHITE, matte(0.6, 0.62, 0.66), ("Light", (1, 0.97, 0.88))]
+_ROUNDED = 0.8  # metres from each end over which a body narrows
+Section = list[tuple[float, float, float]]
 
 
-@dataclass(frozen=True)
-class Body:
-    length: float
-    width: float
-    wheel: float  # radius
-    axles: tuple[float, ...]  # shares of the length, from the rear
-    roof_width: float  # share of the width
-    profile: tuple[tuple, ...]
-    lamp_height: float
-    upright: bool = False  # its windscreen is set in a flat front
-    cargo: float = 0  # height of a box behind the cab
-
-
-# fmt: off
-BODIES = {
-    "hatchback": Body(4.0, 1.74, 0.30, (0.17, 0.8), 0.76, (
-        (0, 0.7, 0.74), (0.02, 0.98, 1.02, "screen"), (0.12, 0.98, 1.43), (0.17, 0.97, 1.45, "side"),
-        (0.39, 0.94, 1.48), (0.41, 0.94, 1.48, "side"), (0.58, 0.92, 1.43, "screen"), (0.77, 0.91, 0.97),
-        (0.95, 0.74, 0.8), (1, 0.6, 0.64)), 0.76),
-    "saloon": Body(4.7, 1.82, 0.32, (0.21, 0.81), 0.74, (
-        (0, 0.76, 0.8), (0.02, 0.96, 1.0), (0.15, 0.98, 1.04, "screen"), (0.29, 0.96, 1.41, "side"),
-        (0.44, 0.94, 1.45), (0.46, 0.94, 1.45, "side"), (0.59, 0.93, 1.41, "screen"), (0.74, 0.92, 0.98),
-        (0.96, 0.76, 0.81), (1, 0.62, 0.66)), 0.76),
-    "suv": Body(4.6, 1.9, 0.38, (0.2, 0.81), 0.8, (
-        (0, 0.85, 0.9), (0.015, 1.15, 1.19, "screen"), (0.07, 1.15, 1.68), (0.11, 1.15, 1.7, "side"),
-        (0.25, 1.13, 1.72), (0.27, 1.13, 1.72, "side"), (0.43, 1.11, 1.72), (0.45, 1.11, 1.72, "side"),
-        (0.6, 1.1, 1.67, "screen"), (0.73, 1.09, 1.15), (0.97, 0.98, 1.03), (1, 0.8, 0.85)), 0.93),
-    "van": Body(5.4, 2.0, 0.35, (0.2, 0.83), 0.88, (
-        (0, 1.3, 2.2), (0.02, 1.3, 2.3), (0.58, 1.3, 2.3), (0.6, 1.28, 2.29, "side"),
-        (0.73, 1.25, 2.12, "screen"), (0.87, 1.22, 1.29), (0.98, 0.98, 1.04), (1, 0.75, 0.8)), 0.92),
-    "bus": Body(11.5, 2.5, 0.48, (0.27, 0.79), 0.96, (
-        (0, 1.4, 3.0), (0.01, 1.4, 3.1),
-        *((0.05 + 0.13 * bay + pillar, 1.4, 3.1, glass)
-          for bay in range(7) for pillar, glass in ((0, "side"), (0.118, ""))),
-        (0.99, 1.4, 3.1), (1, 1.4, 3.0)), 0.85, upright=True),
-    "lorry": Body(7.6, 2.4, 0.48, (0.24, 0.85), 0.92, (
-        (0, 0.95, 1.0), (0.74, 0.95, 1.0), (0.745, 1.65, 2.7), (0.82, 1.65, 2.72, "side"), (0.96, 1.65, 2.7),
-        (0.99, 1.65, 2.66), (1, 1.65, 2.6)), 0.85, upright=True, cargo=3.5),
-}
-# fmt: on
-
-
-def _vehicle(body: Body, mesh: Builder, shape: Shape, rng: Random) -> None:
+def _vehicle(usual: Body, mesh: Builder, shape: Shape, rng: Random) -> None:
+    body = replace(usual, roof_width=min(usual.roof_width + rng.uniform(-0.05, 0.04), 0.97))
+    waistline, corner = rng.uniform(-0.05, 0.03), rng.uniform(0.03, 0.08) if body.upright else rng.uniform(0.1, 0.24)
     stations = [Station(*row) for row in body.profile]
+    stations = [each._replace(belt=each.belt + waistline * (each.roof - each.belt > 0.3)) for each in stations]
+    glass, pillar = coat("Glass", rng.uniform(0.45, 1.4)), rng.choice([BLACK, BLACK, _PAINT])
+    sill, spokes = rng.choice([_DIRTY, _DIRTY, DARK]), rng.choice([0, 5, 5, 7])
+    rim, strip = rng.choice([_ALLOY, _ALLOY, _ALLOY, DARK]), rng.random() < 0.4
     for side in (-1, 1):
-        _shell(mesh, body, stations, side)
+        sections = [_section(body, station, side, corner) for station in stations]
+        _shell(mesh, stations, sections, glass, pillar, sill)
+        _doors(mesh, stations, sections, side, strip)
         for axle in body.axles:
-            _wheel(mesh, body, side, (axle - 0.5) * body.length)
-    mesh.box((0, 0, body.wheel * 0.8), (body.width * 0.84, body.length * 0.9, body.wheel * 0.5), BLACK)
-    _ends(mesh, body, stations, rng)
-    if body.cargo:
-        centre = (0, -0.135 * body.length, (body.cargo + 1.05) / 2)
-        mesh.box(centre, (body.width, 0.73 * body.length, body.cargo - 1.05), rng.choice([WHITE, WHITE, _PAINT]))
+            _wheel(mesh, body, side, (axle - 0.5) * body.length, rim, spokes)
+    mesh.box((0, 0, body.wheel * 0.75), (body.width * 0.8, body.length * 0.88, body.wheel * 0.6), BLACK)
+    _front(mesh, body, stations[-1], body.width * (1 - corner), glass, rng)
+    _rear(mesh, body, stations[0], body.width * (1 - corner), glass, rng)
+    (_livery if max(each.roof for each in stations) > 2 else _roof_fittings)(mesh, body, stations, rng)
 
 
-def _section(body: Body, station: Station, side: int) -> list[tuple[float, float, float]]:
+def _section(body: Body, station: Station, side: int, corner: float) -> Section:
     """Half an outline, from the sill up to the middle of the roof."""
-    half = body.width / 2 * (0.9 if station.along in (0, 1) else 1)
-    cabin, sill = station.roof - station.belt, body.wheel * 0.65
+    from_end = min(station.along, 1 - station.along) * body.length
+    half = body.width / 2 * (1 - corner * max(1 - from_end / _ROUNDED, 0) ** 3)
+    cabin, sill = station.roof - station.belt, body.wheel * (0.62 if from_end else 0.8)
     top = half * (body.roof_width if cabin > 0.2 else 0.88)
     outline = [
         (half * 0.93, sill),
-        (half, sill + 0.15),
-        (half, station.belt - 0.14),
-        (half * 0.96, station.belt),
-        (top, station.roof - max(cabin * 0.14, cabin - 1.1)),
-        (top * 0.88, station.roof - min(cabin * 0.3, 0.02)),
+        (half * 0.99, sill + 0.14),
+        (half, (sill + station.belt) / 2 + 0.06),
+        (half * 0.99, station.belt - 0.09),
+        (half * 0.94, station.belt),
+        (top, station.roof - max(cabin * 0.16, cabin - 1.1)),
+        (top * 0.9, station.roof - min(cabin * 0.45, 0.04)),
+        (top * 0.5, station.roof - 0.008),
         (0, station.roof),
     ]
     return [(x * side, (station.along - 0.5) * body.length, z) for x, z in outline]
 
 
-def _shell(mesh: Builder, body: Body, stations: list[Station], side: int) -> None:
-    sections = [_section(body, station, side) for station in stations]
-    mesh.sheet([section[:4] for section in sections], _PAINT)
-    mesh.sheet([section[4:6] for section in sections], _PAINT)
-    for station, pair in zip(stations, pairwise(sections), strict=False):
-        mesh.sheet([section[3:5] for section in pair], _GLASS if station.glass else _PAINT)
-        mesh.sheet([section[5:] for section in pair], _GLASS if station.glass == "screen" else _PAINT)
+def _shell(
+    mesh: Builder, stations: list[Station], sections: list[Section], glass: Coat, pillar: Coat, sill: Coat
+) -> None:
+    for part, paint in ((slice(2), sill), (slice(1, 5), _PAINT), (slice(5, 7), _PAINT)):
+        mesh.sheet([section[part] for section in sections], paint)
+    for index, pair in enumerate(pairwise(sections)):
+        own, between_windows = stations[index].glass, stations[index - 1].glass == stations[index + 1].glass == "side"
+        mesh.sheet(
+            [each[4:6] for each in pair],
+            glass if own == "side" else pillar if between_windows or (own and index > 2) else _PAINT,
+        )
+        mesh.sheet([each[6:] for each in pair], glass if own == "screen" else _PAINT)
     for end in (sections[0], sections[-1]):
         mesh.face([(0, *end[0][1:]), *end], _PAINT)
-    cab = [section for station, section in zip(stations, sections, strict=True) if station.glass][-1]
-    x, y, z = cab[3]
-    mesh.box((x + side * 0.08, y + 0.45, z + 0.08), (0.16, 0.08, 0.12), DARK)
 
 
-def _wheel(mesh: Builder, body: Body, side: int, y: float) -> None:
+def _doors(mesh: Builder, stations: list[Station], sections: list[Section], side: int, strip: bool) -> None:
+    glazed = [section for station, section in zip(stations, sections, strict=True) if station.glass]
+    for section in glazed[-3:]:
+        mesh.sheet([[(x + side * 0.004, y + step, z) for x, y, z in section[1:5]] for step in (0, 0.02)], BLACK)
+        x, y, z = section[3]
+        mesh.box((x, y + 0.18, z - 0.04), (0.05, 0.2, 0.035), DARK)
+    if strip:
+        (x, rear, z), (_, front, _) = glazed[max(len(glazed) - 3, 0)][2], glazed[-1][2]
+        mesh.box((x, (rear + front) / 2 + 0.2, z - 0.08), (0.03, front - rear + 0.4, 0.06), BLACK)
+    x, y, z = glazed[-1][4]
+    mesh.ball((x + side * 0.1, y + 0.4, z + 0.08), (0.11, 0.05, 0.075), DARK if strip else _PAINT, sides=6)
+
+
+def _wheel(mesh: Builder, body: Body, side: int, y: float, rim: Coat, spokes: int) -> None:
     flank, radius = body.width / 2, body.wheel
     for inner, outer, size, lift, paint in (
         (-0.2, 0.004, 1.14, 0.16, BLACK),  # the arch's shadow
-        (-0.22, 0.015, 1.0, 0, matte(0.13, 0.13, 0.13)),
-        (0, 0.022, 0.62, 0, matte(0.68, 0.69, 0.7)),
-        (0, 0.028, 0.2, 0, DARK),
+        (-0.22, 0.015, 1.0, 0, _TYRE),
+        (0, 0.022, 0.68, 0, rim),
     ):
         start, end = ((side * (flank + out), y, radius * (1 + lift)) for out in (inner, outer))
         mesh.tube(start, end, radius * size, paint, sides=12, caps=True)
+    for gap in range(spokes):
+        corners = [(0.2, gap), (0.6, gap - 0.3), (0.6, gap + 0.3)]
+        turned = [(out * radius * cos(tau * at / spokes), out * radius * sin(tau * at / spokes)) for out, at in corners]
+        mesh.face([(side * (flank + 0.026), y + ahead, radius + up) for ahead, up in turned], BLACK)
 
 
-def _ends(mesh: Builder, body: Body, stations: list[Station], rng: Random) -> None:
-    """Lights, bumpers, plates and grille."""
-    end, width, lamp = body.length / 2, body.width, body.lamp_height
-    tail_light, bumper = rng.choice([_TAIL_LIGHT, _TAIL_LIGHT, _BRAKE_LIGHT]), rng.choice([DARK, BLACK, _PAINT])
-    tail_size = rng.choice([(0.36, 0.16, 0.15), (0.18, 0.16, 0.32)])
+def _lamp(mesh: Builder, centre: tuple[float, ...], size: tuple[float, ...], paint: Coat, rounded: bool) -> None:
+    if rounded:
+        mesh.ball(centre, [0.62 * each for each in size], paint)
+    else:
+        mesh.box(centre, size, paint)
+
+
+def _front(mesh: Builder, body: Body, face: Station, width: float, glass: Coat, rng: Random) -> None:
+    end, lamp, paint, rounded = body.length / 2, body.lamp_height, rng.choice(_HEADLIGHTS), rng.random() < 0.7
+    size = rng.uniform(0.28, 0.44), 0.36, rng.uniform(0.11, 0.19)
     for side in (-1, 1):
-        mesh.box((side * width * 0.33, end - 0.14, lamp - 0.1), (0.36, 0.29, 0.13), WHITE)
-        mesh.box((side * (width * 0.46 - tail_size[0] / 2), 0.07 - end, lamp + 0.08), tail_size, tail_light)
-        mesh.box((0, side * (end - 0.1), body.wheel + 0.05), (width * 0.94, 0.24, 0.2), bumper)
-    mesh.box((0, end - 0.04, lamp - 0.16), (width * 0.42, 0.1, 0.14), BLACK)
-    mesh.box((0, end + 0.02, body.wheel + 0.1), (0.52, 0.02, 0.11), WHITE)
-    mesh.box((0, -end, lamp - 0.1), (0.52, 0.03, 0.11), rng.choice([WHITE, matte(0.9, 0.75, 0.1)]))
-    front, rear = stations[-1], stations[0]
+        _lamp(mesh, (side * (width / 2 - 0.18), end - 0.17, lamp - 0.09), size, paint, rounded)
+        mesh.box((side * width * 0.4, end - 0.02, body.wheel + 0.06), (0.16, 0.06, 0.08), DARK)
+    mesh.box((0, end - 0.12, body.wheel + 0.17), (width + 0.04, 0.29, 0.1), rng.choice([DARK, _PAINT, _PAINT]))
+    mesh.box((0, end - 0.04, lamp - 0.14), (width * rng.uniform(0.3, 0.5), 0.1, rng.uniform(0.08, 0.2)), BLACK)
+    mesh.box((0, end - 0.02, body.wheel + 0.03), (width * rng.uniform(0.45, 0.7), 0.06, 0.14), BLACK)
+    _plate(mesh, end + 0.03, body.wheel + 0.15, WHITE)
     if body.upright:
-        mesh.box((0, end, front.belt + 0.4), (width * 0.8, 0.02, (front.roof - front.belt) * 0.85), _GLASS)
-    if rear.roof - rear.belt > 0.5:
-        mesh.box((0, -end, rear.belt + 0.45), (width * 0.7, 0.02, 0.55), _GLASS)
-        mesh.box((0, -end, rear.belt), (0.03, 0.03, rear.belt), GREY)
+        for sill, height in (
+            [(face.belt, 1.2), (3.1, 0.8)] if body.upper_deck else [(face.belt, 0.8 * (face.roof - face.belt))]
+        ):
+            mesh.box((0, end, sill + height / 2), (width * 0.88, 0.02, height), glass)
 
 
-MODELS = {name: Model({}, partial(_vehicle, body), ("Paint", "Glass"), variants=3) for name, body in BODIES.items()}
+def _rear(mesh: Builder, body: Body, face: Station, width: float, glass: Coat, rng: Random) -> None:
+    end, lamp, paint, rounded = -body.length / 2, body.lamp_height, rng.choice(_TAIL_LIGHTS), rng.random() < 0.6
+    size = rng.choice([(0.42, 0.26, 0.14), (0.3, 0.26, 0.2), (0.18, 0.26, 0.36)])
+    for side in (-1, 1):
+        _lamp(mesh, (side * (width / 2 + 0.05 - size[0] / 2), end + 0.12, lamp + 0.08), size, paint, rounded)
+    mesh.box((0, end + 0.12, body.wheel + 0.19), (width + 0.04, 0.3, 0.16), rng.choice([DARK, _PAINT, _PAINT]))
+    mesh.box((0, end + 0.08, body.wheel + 0.03), (width * 0.95, 0.18, 0.16), BLACK)
+    _plate(mesh, end - 0.035, rng.choice([lamp, body.wheel + 0.19]), rng.choice([WHITE, matte(0.9, 0.75, 0.1)]))
+    if face.roof - face.belt > 0.5:
+        mesh.box((0, end, min(face.roof - 0.5, 3.5)), (width * 0.75, 0.02, 0.55), rng.choice([glass, glass, _DIRTY]))
+        mesh.box((0, end, face.belt), (0.03, 0.03, face.belt), DARK)
+
+
+def _plate(mesh: Builder, y: float, z: float, paint: Coat) -> None:
+    mesh.box((0, y, z), (0.52, 0.01, 0.11), paint)
+    mesh.box((0, y, z), (0.38, 0.014, 0.045), GREY)
+
+
+def _roof_fittings(mesh: Builder, body: Body, stations: list[Station], rng: Random) -> None:
+    top = max(each.roof for each in stations)
+    rear, *_, front = ((each.along - 0.5) * body.length for each in stations if each.roof > top - 0.08)
+    if rng.random() < 0.35:
+        for side in (-1, 1):
+            x = side * body.width * body.roof_width * 0.42
+            mesh.box((x, (rear + front) / 2, top), (0.04, (front - rear) * 0.85, 0.05), DARK)
+    if rng.random() < 0.3:
+        mesh.box((0, front - 0.45, top - 0.005), (0.7, 0.4, 0.02), BLACK)
+
+
+def _livery(mesh: Builder, body: Body, stations: list[Station], rng: Random) -> None:
+    """A box for cargo, an upper row of windows, and advertisements."""
+    if body.cargo:
+        centre = (0, -0.135 * body.length, (body.cargo + 1.05) / 2)
+        mesh.box(centre, (body.width, 0.73 * body.length, body.cargo - 1.05), rng.choice([WHITE, WHITE, _PAINT]))
+    for bay in range(7 if body.upper_deck else 0):
+        mesh.box(
+            (0, (0.13 * bay - 0.39) * body.length, 3.5), (body.width * 0.96, 0.118 * body.length, 0.8), coat("Glass")
+        )
+    level = 2.3 if body.cargo else 2.72 if body.upper_deck else 1.0
+    for layer in range(rng.randrange(4)):
+        size = body.width + 0.01 * (layer + 1), rng.uniform(0.15, 0.45) * body.length, 0.5 / (layer + 1)
+        mesh.box((0, rng.uniform(-0.2, 0) * body.length, level), size, any_colour(rng))
+
+
+MODELS = {name: Model({}, partial(_vehicle, body), ("Paint", "Glass"), variants=6) for name, body in BODIES.items()}

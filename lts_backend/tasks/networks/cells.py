@@ -13,7 +13,7 @@ from torch.nn.functional import adaptive_avg_pool2d
 from ..backbone import DEVICE, half_precision, pretrained
 from ..labels import Prediction, Sample
 from ..task import Task
-from .model import Network, image_batches
+from .model import Network, image_batches, relative_weights
 
 _HIDDEN, _NARROWED = 128, 48
 _JITTER = 2  # pixels
@@ -42,9 +42,11 @@ class CellModel(Network):
 
     def _targets(self, samples: Sequence[Sample]) -> tuple[list[np.ndarray], np.ndarray]:
         """Each sample's targets, one row a cell, and the classes' frequencies."""
-        grids = [self.task.targets(labels, tuple(side // self.stride for side in x.shape[:2])) for x, labels in samples]
-        targets = [grid.reshape(-1, grid.shape[-1]) for grid in grids]
-        frequencies = self.task.frequencies(np.concatenate(targets), [sample.labels for sample in samples])
+        targets, weights, frequencies = [], relative_weights(samples), np.zeros(len(self.task.classes))
+        for (inputs, labels, _), weight in zip(samples, weights, strict=True):
+            grid = self.task.targets(labels, tuple(side // self.stride for side in inputs.shape[:2]))
+            targets.append(grid.reshape(-1, grid.shape[-1]))
+            frequencies += weight * self.task.frequencies(targets[-1], [labels])
         self.trained |= torch.tensor(frequencies > 0, device=DEVICE)
         return targets, frequencies
 
@@ -82,12 +84,13 @@ class Frozen(CellModel):
         if not self.deviation.any():
             glimpse = cells[:: len(cells) // 20_000 + 1].float().to(DEVICE)
             self.mean, self.deviation = glimpse.mean(dim=0), glimpse.std(dim=0, correction=0) + 1e-3
+        ends = torch.from_numpy(relative_weights(samples).repeat(list(map(len, each))).cumsum())
         for _ in range(steps):
-            chosen = torch.randint(len(cells), (self._cells_a_step,))
+            chosen = torch.searchsorted(ends, torch.rand(self._cells_a_step, dtype=torch.float64) * ends[-1])
             yield self.task.loss(self._outputs(cells.index_select(0, chosen)), targets[chosen].to(DEVICE), frequencies)
 
     def _steps_an_epoch(self, samples: Sequence[Sample]) -> float:
-        cells = sum(1 if self.task.whole_image else x.shape[0] * x.shape[1] for x, _ in samples)
+        cells = sum(1 if self.task.whole_image else x.shape[0] * x.shape[1] for x, *_ in samples)
         return cells / self._cells_a_step
 
     @property
@@ -153,10 +156,17 @@ class ResNet50(Convolutional):
     """Pretrained, with its last two stages dilated to keep one cell in eight pixels."""
 
     steps, rate, decay = 1500, 2e-4, 1e-2
+    weights: ClassVar[str] = "resnet50.a1_in1k"
 
     def __init__(self, task: Task, channels: int) -> None:
-        trunk = pretrained("resnet50.a1_in1k", output_stride=self.stride, num_classes=0, global_pool="")
+        trunk = pretrained(self.weights, output_stride=self.stride, num_classes=0, global_pool="")
         super().__init__(task, trunk, trunk.num_features)
+
+
+class ResNet18(ResNet50):
+    """Small enough to fine-tune on a CPU."""
+
+    weights, stride, steps, rate = "resnet18.a1_in1k", 16, 600, 1e-3
 
 
 class Spatial(Convolutional):

@@ -93,11 +93,18 @@ class Network(Model):
     def _predictions(self, samples: Iterable[Sample]) -> Iterator[tuple[Sample, Prediction]]: ...
 
 
+def relative_weights(samples: Sequence[Sample]) -> np.ndarray:
+    """The least is 1."""
+    weights = np.array([sample.weight for sample in samples])
+    return weights / weights.min()
+
+
 def image_batches(samples: Sequence[Sample], size: int, steps: int) -> Iterator[list[int]]:
     """Random batches of indices, each of images that have one shape."""
     by_shape: dict[tuple[int, ...], list[int]] = {}
+    copies = np.diff(relative_weights(samples).cumsum().round(), prepend=0).astype(int).tolist()
     for index, sample in enumerate(samples):
-        by_shape.setdefault(sample.inputs.shape, []).append(index)
+        by_shape.setdefault(sample.inputs.shape, []).extend([index] * copies[index])
     waiting: list[list[int]] = []
     for _ in range(steps):
         if not waiting:

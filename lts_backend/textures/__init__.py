@@ -1,0 +1,1 @@
+"""Photo textures: pieces cut from the user's photos, and the rules that wear them."""
