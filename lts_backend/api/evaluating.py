@@ -79,7 +79,7 @@ def evaluation(
     targets = [_scored_part(each) for each in _read(test, renaming)]
     sources = [_training_part(each, targets) for each in _read(train, renaming)]
     task, test = task or targets[0].natural_task, " and ".join(str(each.folder) for each in targets)
-    network = network or defaults.evaluation_network(task)
+    network = network or defaults.network_for(task)
     defaults.check_pairing(task, network)
     scorable, trained = (distinct([n for each in side for n in _classes(each, task)]) for side in (targets, sources))
     if strangers := [name for name in classes if not share_a_class([name], scorable)]:

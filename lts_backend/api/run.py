@@ -1,37 +1,37 @@
 """One learning run, from its first render to its report."""
 
+import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from ..datasets.groups import evenly_spread
-from ..datasets.images import read_photo
 from ..files import write_json, write_text
 from ..grammar.sampling import sample
 from ..grammar.schema import Grammar
 from ..grammar.writer import save_grammar
 from ..learn import result
+from ..learn.advice import REAL_SHARES, advice
 from ..learn.checkpoint import remove_checkpoints
 from ..learn.experiment import Experiment
 from ..learn.glimpse import Watch, watched
-from ..learn.guard import Candidate, guard
+from ..learn.guard import TRAININGS, Candidate, guard, real_tallies
 from ..learn.judge import Judge
 from ..learn.loop import Loop
 from ..learn.methods import METHODS
 from ..learn.simulator import BlenderSimulator
-from ..learn.target import Target, load_target
+from ..learn.target import load_target
 from ..progress import Progress, part
-from ..render.frame import Shot
 from ..render.hardware import Hardware
 from ..render.pool import Renderer
+from ..report.examples import SAMPLES, Pictures, advice_pictures, sample_rows
 from ..report.page import report_page
 from ..tasks.backbone import Backbone
 from .arguments import fitted_size
 
-_SAMPLES, _SAMPLE_WIDTH = 4, 280
-_CLOSING_SECONDS = 40  # kept back from a timed budget, for the guard and the report
+_SAMPLE_WIDTH = 280
+_CLOSING_SECONDS = 12  # kept back from a timed budget for the report, beside the time to train for it
 
 
 def run(
@@ -45,8 +45,6 @@ def run(
     watch: Watch | None,
 ) -> None:
     budget, checkpoints = experiment.budget, folder / "checkpoints"
-    closing = _CLOSING_SECONDS if experiment.real.photographed else _CLOSING_SECONDS / 4
-    kept_back = min(closing, budget.amount / 3) if budget.timed else 2 * _SAMPLES
     with Renderer(hardware) as renderer:
         backbone = Backbone(experiment.backbone) if experiment.real.photographed else None
         progress("Reading the photos", 0)
@@ -54,15 +52,23 @@ def run(
         grammar = experiment.grammar.without_photos(target.withheld)
         method = METHODS[name](grammar, target, budget, experiment.settings, seed)
         simulator = BlenderSimulator(grammar, target, backbone, renderer, seed)
+        began = time.monotonic()
+        real = real_tallies(target, seed)
+        closing = _CLOSING_SECONDS + (TRAININGS + len(REAL_SHARES)) * (time.monotonic() - began)
+        kept_back = min(closing, budget.amount / 2) if budget.timed else 2 * SAMPLES
         searching = replace(budget, amount=budget.amount - kept_back)
         loop = Loop(method, simulator, searching, checkpoints, started, renderer.crew.size)
         loop.run(part(watched(progress, watch, method, simulator) if watch else progress, 0, 0.93))
         judge = partial(_judged, target.judge, grammar, seed, loop.renders) if target.judge else None
-        ruling = guard(method.candidates(), target, seed, experiment.guard, part(progress, 0.93, 0.98), judge)
+        candidates = method.candidates()
+        ruling = guard(candidates, target, seed, experiment.guard, part(progress, 0.93, 0.98), judge, real)
         progress("Writing the report", 0.98)
+        advised = advice(ruling, target, grammar, [each.batch.request.policy for each in candidates], seed)
         learned = ruling.chosen.batch.request.grammar(grammar, ruling.chosen.prior_share)
         learned = replace(learned, box_padding=target.conventions.padding)
-        samples = _samples(learned, target, renderer, seed, "Target" if experiment.truth else "Real photos")
+        size, heading = fitted_size(learned.size, _SAMPLE_WIDTH), "Target" if experiment.truth else "Real photos"
+        rows = sample_rows(learned, target, renderer, size, seed, heading)
+    pictures = Pictures(rows, *advice_pictures(advised, target, ruling.model, size))
     transformed = result.transformed_values(learned)
     drawn, (measure, curve) = result.as_drawn(learned, transformed), method.curve()
     found = {
@@ -70,16 +76,19 @@ def run(
         "method": name,
         "seed": seed,
         **result.scores(ruling, target),
+        "advice": advised,
         "missing_classes": experiment.missing_classes,
         "simulated": experiment.truth is not None,
         "task": experiment.task,
         "network": experiment.backbone if target.reads == "features" else experiment.network,
+        "textured_from": len(experiment.grammar.photos),
         "guarded": experiment.guard,
         "transformed": list(learned.transformer.mutable) if learned.transformer else [],
         "working_size": target.size,
         "photos": {
             "learning": [photo.name for photo in target.learning_photos],
             "held_out": [photo.name for photo in target.held_out_photos],
+            "lending": len(next(iter(target.known.values()))) - len(target.learning_photos),
             "groups": len(np.unique(target.groups)),
         },
         "parameters": result.changes(drawn, experiment.truth, transformed),
@@ -89,7 +98,7 @@ def run(
             "budget": str(budget),
             "seconds": loop.seconds,
             "renders": loop.renders
-            + 2 * _SAMPLES
+            + 2 * SAMPLES
             + len(ruling.judged) * (experiment.judge.images if experiment.judge else 0),
             "updates": method.updates,
             "search_seconds": method.batches[-1].seconds,
@@ -98,7 +107,7 @@ def run(
         },
     }
     save_grammar(learned, folder / "learned.yaml")
-    write_text(folder / "report.html", report_page(found, drawn, experiment.truth, samples))
+    write_text(folder / "report.html", report_page(found, drawn, experiment.truth, pictures))
     write_json(folder / "result.json", found, indent=1)  # last, since it marks the run as finished
     remove_checkpoints(checkpoints)
 
@@ -106,15 +115,3 @@ def run(
 def _judged(judge: Judge, grammar: Grammar, seed: int, first_scene: int, candidate: Candidate) -> float:
     drawing = candidate.batch.request.grammar(grammar, candidate.prior_share)
     return judge([sample(drawing, seed, first_scene + index) for index in range(judge.settings.images)])
-
-
-def _samples(
-    learned: Grammar, target: Target, renderer: Renderer, seed: int, heading: str
-) -> dict[str, list[np.ndarray]]:
-    size, photos = fitted_size(learned.size, _SAMPLE_WIDTH), target.held_out_photos
-    shown = () if target.labels_alone else evenly_spread(len(photos), _SAMPLES)
-    rows = {heading: [read_photo(photos[index], size) for index in shown]} if shown else {}
-    for title, grammar in (("Prior grammar", learned.with_policy(learned.prior)), ("Learned grammar", learned)):
-        frames = renderer.frames(grammar, range(_SAMPLES), Shot(size, objects=False), seed)
-        rows[title] = [frame.colour for frame in frames if frame.colour is not None]
-    return rows

@@ -64,6 +64,7 @@ def learn(result: Result) -> list[str]:
         *(f"  judge on {name}: {score:g}" for name, score in result["judged"].items()),
         *_missing(result),
         *_padding(result),
+        *_advice(result.get("advice", {})),
         f"Took {cost['seconds']:.0f} s and {cost['renders']:,} renders with {cost['renderer']}.",
         f"Learned grammar: {result['learned']}",
         f"Report: {result['report']}",
@@ -138,6 +139,23 @@ def _padding(result: Result) -> list[str]:
         return []
     gap = f"Your boxes leave {result['box_padding']:.1%} of the image's width round each object."
     return [f"{gap} 'lts generate --loose-boxes' does the same."]
+
+
+def _advice(advice: Result) -> list[str]:
+    lists = {
+        "Classes that still fail": ("failing_classes", "class"),
+        "Pressed against a limit": ("pressed_parameters", "name"),
+    }
+    lines = [
+        f"{title}: {', '.join(row[name] for row in advice[key])}"
+        for title, (key, name) in lists.items()
+        if advice.get(key)
+    ]
+    if (mixing := advice.get("mixing")) and mixing["outcome"] == "helps":
+        lines.append(
+            f"Adding renders to your photos helps, with {mixing['real_share']:.0%} of training from the photos."
+        )
+    return lines
 
 
 def _textured(result: Result) -> list[str]:

@@ -53,6 +53,12 @@ class Parameter:
     locked: bool
     options: tuple[str, ...]  # what a choice's indices stand for
     keys: tuple[Any, ...]  # where it is in the file
+    movable: tuple[bool, bool] = (False, False)  # whether its attribute allows values beyond each of its limits
+
+    @property
+    def is_count(self) -> bool:
+        """Whether it draws a number of children."""
+        return "count" in self.keys[3:] and not self.options
 
 
 @dataclass(frozen=True)

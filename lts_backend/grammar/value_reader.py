@@ -48,8 +48,7 @@ class ValueReader:
             fields[kind] = matching(fields[kind], attribute)
         prior = family.read(fields)
         if family is not Choice:
-            _check_range(field, prior, attribute)
-            return Drawn(self._register(field, name, prior, locked, ()), prior.limits)
+            return Drawn(self._register(field, name, prior, locked, (), _room(field, prior, attribute)), prior.limits)
         listed = fields[kind].items()
         labels = tuple(_option_label(option, index) for index, option in enumerate(listed))
         name = self._register(field, name, prior, locked, labels)
@@ -72,12 +71,20 @@ class ValueReader:
         parts, locked = fields["colour"].mapping(HSV, required=HSV), locked or _locked(fields)
         return Hsv(*(self.read(parts[key], f"{name}.{key}", HSV[key], locked, depth + 1) for key in HSV))
 
-    def _register(self, field: Field, name: str, prior: Distribution, locked: bool, options: tuple[str, ...]) -> str:
+    def _register(
+        self,
+        field: Field,
+        name: str,
+        prior: Distribution,
+        locked: bool,
+        options: tuple[str, ...],
+        movable: tuple[bool, bool] = (False, False),
+    ) -> str:
         name = self._names.setdefault(id(field.value), name)
         if name not in self.parameters:
             shape = field.mapping().get("learned")
             learned = prior.reshaped(shape.mapping(prior.shape_keys, prior.shape_keys)) if shape else None
-            self.parameters[name] = Parameter(prior, learned, locked, options, field.keys)
+            self.parameters[name] = Parameter(prior, learned, locked, options, field.keys, movable)
         return name
 
 
@@ -123,7 +130,8 @@ def _points(field: Field) -> list[list[float]]:
     return points
 
 
-def _check_range(field: Field, prior: Distribution, attribute: Attribute) -> None:
+def _room(field: Field, prior: Distribution, attribute: Attribute) -> tuple[bool, bool]:
+    """Whether the attribute reaches beyond each limit of a range, which it must hold."""
     if not isinstance(attribute, Number):
         field.fail(
             f"a range of numbers does not fit here: use {'colour' if isinstance(attribute, Colour) else 'choice'}"
@@ -133,6 +141,7 @@ def _check_range(field: Field, prior: Distribution, attribute: Attribute) -> Non
     low, high = prior.limits
     if low < attribute.low or high > attribute.high:
         field.fail(f"its limits, {low:g} to {high:g}, must lie within {attribute.low:g} to {attribute.high:g}")
+    return attribute.low < low, high < attribute.high
 
 
 def _option_label(option: Field, index: int) -> str:

@@ -120,7 +120,7 @@ def _pairing(fields: dict[str, Field], real: Dataset) -> tuple[str, str]:
     if real.classes and not real.classes_for(task):
         fields.get("task", fields["real"]).fail(real.lacking(task))
     if "network" not in fields:
-        return task, "frozen"
+        return task, defaults.network_for(task)
     network = fields["network"].text()
     try:
         defaults.check_pairing(task, network)

@@ -29,6 +29,8 @@ def observe(
         return {view: seen[view] for view in (*LABEL_VIEWS, *["boxes"] * (backbone is None)) if view in seen}
     masks = seen.get("masks", [None] * len(images))
     features = backbone.features(images)
+    if task and not task.whole_image:
+        seen["surfaces"] = np.array([views.surfaces(*each, regions) for each in zip(images, masks, strict=True)])
     return seen | {
         "images": images,
         "features": features,
@@ -55,7 +57,7 @@ def samples(seen: Observations, reads: str) -> list[Sample]:
 
 def joined(parts: Sequence[Observations]) -> Observations:
     return {
-        key: (padded if key in ("boxes", "placements") else np.concatenate)([part[key] for part in parts])
+        key: (padded if key in ("boxes", "placements", "reaches") else np.concatenate)([part[key] for part in parts])
         for key in parts[0]
     }
 

@@ -12,7 +12,8 @@ from ..grammar.schema import Grammar
 from ..render.frame import UNLABELLED, Frame, Shot
 from ..render.pool import Renderer
 from ..tasks.backbone import Backbone
-from ..tasks.labels import Labeller, Labels, Sample
+from ..tasks.labels import Labeller, Labels, Sample, paint
+from ..tasks.segment import point_labels
 from .observations import Observations, observe, padded
 from .placements import placements
 from .requests import Request
@@ -49,6 +50,10 @@ class BlenderSimulator:
         if self._target.labels_alone and self._boxed:
             names, pairs = self._grammar.learnable, zip(frames, labels, strict=True)
             seen["placements"] = padded([placements(frame.graph, each, names)[None] for frame, each in pairs])
+        if "features" in seen and (task := self._target.task) and not task.whole_image:
+            owners = np.array([_owners(frame, each) for frame, each in zip(frames, labels, strict=True)])
+            seen["owners"] = point_labels(owners, seen["features"].shape[1:3])
+            seen["reaches"] = padded([_reaches(frame.graph)[None] for frame in frames])
         if self._target.reads != "images":
             seen.pop("images", None)
         return [frame.graph.draws for frame in frames], seen
@@ -78,3 +83,12 @@ class BlenderSimulator:
         for each in labels:
             each.mask[resize_mask(self._target.ignored, each.mask.shape[::-1])] = UNLABELLED
         return labels
+
+
+def _owners(frame: Frame, labels: Labels) -> np.ndarray:
+    """The node behind each pixel's label: the one that it shows, or the one whose box it is in."""
+    return paint(frame.instances.copy(), np.column_stack([labels.numbers, labels.boxes[:, 1:]]))
+
+
+def _reaches(graph: SceneGraph) -> np.ndarray:
+    return np.array([reach for name in graph.draws for reach in graph.reaches[name]], dtype=np.int16).reshape(-1, 2)

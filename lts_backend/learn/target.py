@@ -66,7 +66,8 @@ def load_target(experiment: Experiment, backbone: Backbone | None, renderer: Ren
         out = held_out(groups)
     lending, withheld = _lending(experiment.grammar, photos, groups, out)
     task = TASKS[experiment.task](classes) if classes else None
-    trainer = Trainer(task, NETWORKS[experiment.network], experiment.steps) if task and backbone else None
+    network = NETWORKS[experiment.network]
+    trainer = Trainer(task, network, experiment.steps or network.steps_in_a_run) if task and backbone else None
     stride = int(np.lcm(backbone.stride if backbone else 1, trainer.network.stride if trainer else 1))
     pixels = experiment.working_pixels or pixels_for(real, defaults.LEARNING_PIXELS, _OBJECT_SIDE, _MOST_PIXELS)
     size = working_size(experiment.grammar.size, pixels, stride)

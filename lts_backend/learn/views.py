@@ -14,6 +14,7 @@ _BANDS, _GLANCE, _FIGURE = 3, 8, 12
 _LABEL_PIXELS = 96 * 72
 _HEIGHTS = np.log(np.geomspace(0.03, 0.7, 6))  # as shares of the image
 _SIZE_MEASURES = 21 + len(_HEIGHTS)
+_SURFACE_MEASURES, _MOST_SAMPLED, _GRAIN_STEPS = 23, 1500, np.array([[1], [3], [9]])
 _WITHIN_A_PLANE = np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0)))
 
 
@@ -47,13 +48,41 @@ def speckle(image: np.ndarray) -> np.ndarray:
     """Fine changes of colour, which noise makes and a scene's own detail hardly does."""
     steps = np.abs(np.diff(image @ np.array([-0.5, 1, -0.5], dtype=np.float32), n=2, axis=1))
     typical = np.minimum(steps, 2 * np.median(steps) + 1).mean()
-    return np.array([typical, np.sqrt(typical), np.log1p(typical)], dtype=np.float32)
+    detail = np.abs(np.diff(image.mean(axis=2, dtype=np.float32), n=2, axis=1))
+    # Compression wipes out faint detail and keeps colour from following edges.
+    wiped = np.mean(detail < 0.5), np.mean(detail < 2), np.log((steps.mean() + 0.1) / (detail.mean() + 0.1))
+    return np.array([typical, np.sqrt(typical), np.log1p(typical), *wiped], dtype=np.float32)
+
+
+def _opponents(image: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Brightness, warmth and tint."""
+    red, green, blue = np.log(image.transpose(2, 0, 1).astype(np.float32) + 8)
+    return (red + green + blue) / 3, red - blue, green - (red + blue) / 2
+
+
+def surfaces(image: np.ndarray, mask: np.ndarray, classes: int) -> np.ndarray:
+    """One row a class: its colour beside the image's, that of what stands out in it, and its grain at three scales.
+
+    A box round a thin object is mostly background, so a mean alone would hide the object's colour.
+    """
+    planes, rows = np.array(_opponents(image)), np.zeros((classes, _SURFACE_MEASURES), dtype=np.float32)
+    planes -= np.median(planes[:, ::4, ::4], axis=(1, 2), keepdims=True)
+    for kind in np.flatnonzero(np.bincount(mask.ravel(), minlength=classes)[:classes]):
+        down, across = (each[:: len(each) // _MOST_SAMPLED + 1] for each in np.nonzero(mask == kind))
+        own, beside = planes[:, down, across], np.maximum(across - _GRAIN_STEPS, 0)
+        standing_out, same = (
+            np.square(own - np.median(own, axis=1, keepdims=True)).sum(axis=0) + 1e-6,
+            mask[down, beside] == kind,
+        )
+        grain = (np.abs(own[0] - planes[0, down, beside]) * same).sum(axis=1) / (same.sum(axis=1) + 1)
+        colours = np.vstack([own, np.hypot(*own[1:])]) @ standing_out / standing_out.sum()
+        rows[kind] = [1, *np.percentile(own, [4, 20, 50, 80, 96], axis=1).ravel(), *colours, *np.sqrt(grain)]
+    return rows
 
 
 def look(image: np.ndarray, mask: np.ndarray | None, classes: int) -> np.ndarray:
     """Brightness, colour and fine detail: of the whole image, of bands across it, and of each class."""
-    red, green, blue = np.log(image.transpose(2, 0, 1).astype(np.float32) + 8)
-    brightness, warmth, tint = (red + green + blue) / 3, red - blue, green - (red + blue) / 2
+    brightness, warmth, tint = _opponents(image)
     fine, coarse = (np.abs(brightness - np.roll(brightness, step, axis=1)) for step in (1, 4))
     measures = np.stack([brightness, warmth, tint, np.hypot(warmth, tint), fine]).reshape(5, -1)
     overall = measures.mean(axis=1)
@@ -62,6 +91,7 @@ def look(image: np.ndarray, mask: np.ndarray | None, classes: int) -> np.ndarray
         np.percentile(brightness[::2, ::2], [2, 10, 30, 50, 70, 90, 98]),
         np.log(np.percentile(fine[::2, ::2], [25, 50, 90, 99]) + 2e-3),
         [np.log((np.square(fine).mean() + 1e-6) / (np.square(coarse).mean() + 1e-6))],
+        _fall_off(brightness[::4, ::4]),
         *(band.mean(axis=1) for band in np.array_split(measures, _BANDS, axis=1)),
     ]
     if mask is not None:
@@ -69,6 +99,15 @@ def look(image: np.ndarray, mask: np.ndarray | None, classes: int) -> np.ndarray
         # An absent class looks like the image as a whole.
         parts += [np.bincount(mask.ravel(), row - row.mean(), UNLABELLED)[:classes] / (areas + 20) for row in measures]
     return np.concatenate(parts).astype(np.float32)
+
+
+def _fall_off(brightness: np.ndarray) -> list[float]:
+    """How it falls towards the sides, the top and bottom, and the corners."""
+    down, across = (np.square(np.linspace(-1, 1, side)) for side in brightness.shape)
+    return [
+        float(np.mean(brightness * (each - each.mean()))) * 5
+        for each in (across, down[:, None], across * down[:, None])
+    ]
 
 
 def glance(images: np.ndarray) -> np.ndarray:

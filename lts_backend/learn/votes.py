@@ -77,7 +77,9 @@ def scene_votes(renders: Observations, photos: Observations, weights: np.ndarray
 
 def _bases(renders: Observations, photos: Observations, located: bool) -> list[Basis]:
     measures = [
-        view for view in ("layout", "look", "speckle", "patches" if located else "content", "sizes") if view in renders
+        view
+        for view in ("layout", "look", "surfaces", "speckle", "patches" if located else "content", "sizes")
+        if view in renders
     ]
     pairs = (pair for view in measures for pair in zip(_parts(renders[view]), _parts(photos[view]), strict=True))
     pictures = [view for view in ("content", "glance", "figure") if view in renders and not located]

@@ -8,12 +8,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..grammar.schema import Grammar
 from . import plots
+from .examples import Pictures
 
 
-def report_page(
-    result: Mapping[str, Any], learned: Grammar, truth: Grammar | None, samples: Mapping[str, Sequence[np.ndarray]]
-) -> str:
-    """`samples` holds a row of images under each heading."""
+def report_page(result: Mapping[str, Any], learned: Grammar, truth: Grammar | None, pictures: Pictures) -> str:
     policies = {"prior": learned.prior, "learned": learned.policy} | ({"truth": truth.policy} if truth else {})
     rows = []
     for row in result["parameters"]:
@@ -26,14 +24,21 @@ def report_page(
     labelled = "real" in result["scores"]
     environment = Environment(loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined)
     environment.filters |= {"points": lambda score: f"{100 * score:.1f}", "summary": _summary}
+    environment.filters |= {"signed": lambda gain: f"{100 * gain:+z.1f}", "percent": lambda share: f"{share:.0%}"}
     return environment.get_template("report.html").render(
         **result,
         labelled=labelled,
         rows=rows,
         plot_size=(plots.PLOT_WIDTH, plots.PLOT_HEIGHT),
-        samples={heading: [plots.photo_address(image) for image in images] for heading, images in samples.items()},
+        samples={heading: _addresses(images) for heading, images in pictures.samples.items()},
+        failing=list(map(_addresses, pictures.failing)),
+        unlike=_addresses(pictures.unlike),
         curve_plot=plots.curve_address(result["curve"], result["measure"]),
     )
+
+
+def _addresses(images: Sequence[np.ndarray]) -> list[str]:
+    return list(map(plots.photo_address, images))
 
 
 def _summary(value: Mapping[str, Any]) -> str:

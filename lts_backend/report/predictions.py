@@ -7,9 +7,20 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..datasets.images import resize_mask
 from ..datasets.palette import PALETTE
-from ..tasks.labels import Prediction
+from ..render.frame import UNLABELLED
+from ..tasks.labels import Labels, Prediction
 
 _CONFIDENT = 0.3
+_MARKS = np.array([(0, 0, 0), (255, 30, 30), (40, 110, 255), (40, 220, 80)])  # none, missed, wrongly claimed and right
+
+
+def mistakes(photo: np.ndarray, found: Prediction, labels: Labels, classes: Sequence[str], kind: int) -> np.ndarray:
+    """Where a model is wrong about one class. Its boxes are shares of the image."""
+    size = photo.shape[1], photo.shape[0]
+    if found.mask is not None:
+        marks = resize_mask((labels.mask == kind) + 2 * ((found.mask == kind) & (labels.mask != UNLABELLED)), size)
+        return np.where(marks[..., None], 0.45 * photo + 0.55 * _MARKS[marks], photo).astype(np.uint8)
+    return np.asarray(drawn(photo, found, (1, 1), labels.boxes[labels.boxes[:, 0] == kind, 1:], classes))
 
 
 def drawn(

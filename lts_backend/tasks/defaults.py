@@ -10,7 +10,7 @@ EVALUATION_PIXELS = 336 * 252
 MOST_STEPS = 10_000_000
 
 
-def evaluation_network(task: str) -> str:
+def network_for(task: str) -> str:
     return "spatial" if task == "detect" else "frozen"
 
 

@@ -45,6 +45,13 @@ def in_shares(sets: Sequence[Sequence[Sample]], shares: Sequence[float]) -> list
     return [each._replace(weight=share / len(own)) for own, share in zip(sets, shares, strict=True) for each in own]
 
 
+def paint(image: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Fill boxes in order. A row is a value, and then a box as shares of the image."""
+    for value, left, top, right, bottom in (rows * (1, *image.shape[::-1] * 2)).round().astype(int).tolist():
+        image[top : max(bottom, top + 1), left : max(right, left + 1)] = value
+    return image
+
+
 class _Object(NamedTuple):
     number: int  # its value among the instances
     label: str | None
@@ -122,10 +129,7 @@ class Labeller:
                 np.full(size[::-1], boxes[0, 0] if kept else UNLABELLED, dtype=np.uint8), boxes, None, numbers
             )
         ignored = np.reshape([(UNLABELLED, *thing.box) for thing in ours if thing.neutral or not thing.label], (-1, 5))
-        mask = np.full(size[::-1], len(self._classes), dtype=np.uint8)
-        painted = np.vstack([ignored, boxes]) * (1, *size, *size)
-        for index, left, top, right, bottom in painted.round().astype(int).tolist():
-            mask[top : max(bottom, top + 1), left : max(right, left + 1)] = index
+        mask = paint(np.full(size[::-1], len(self._classes), dtype=np.uint8), np.vstack([ignored, boxes]))
         if instances is not None:
             renumbered = np.zeros(2**16, dtype=np.uint16)
             renumbered[list(numbers)] = np.arange(1, len(kept) + 1)

@@ -1,4 +1,4 @@
-"""The default method: explore by votes, refine by per-scene rewards, and let the guard choose."""
+"""The default method: explore by votes, refine by per-node rewards, and let the guard choose."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -11,12 +11,12 @@ from ...grammar.schema import Policy
 from ...grammar.transformer import Transformer
 from ...render.frame import Quality
 from ..dependence import learn_dependence
-from ..gradient import ascend, importance
+from ..gradient import ascend, draw_rewards, importance
 from ..guard import PRIOR, Candidate
-from ..observations import Observations, joined
+from ..observations import Observations, joined, samples, taken
 from ..placements import refitted
 from ..requests import Batch, Request
-from ..rewards import scene_rewards
+from ..rewards import node_rewards
 from ..votes import scene_votes, vote
 from .method import Method
 
@@ -35,7 +35,7 @@ class Step(NamedTuple):
         return self._replace(weight=factor * self.weight)
 
 
-_LAYOUT, _LOOK = Step("explore", "labels", 0.4), Step("explore", "draft", 0.7)
+_LAYOUT, _LOOK = Step("explore", "labels", 0.3), Step("explore", "draft", 0.7)
 _REFINE = Step("refine", "draft", 1)
 _SCANT_BATCH, _AMPLE_BATCH, _MOST_REPEATS = 64, 300, 3
 
@@ -54,7 +54,7 @@ class Auto(Method):
         return Request(step.stage, choose[step.stage](), step.quality, share)
 
     def candidates(self) -> list[Candidate]:
-        last = {batch.request.stage: batch for batch in self.batches if batch.request.stage != "survey"}
+        last = self._ends
         prior = last.pop(PRIOR)
         # With no labels, nothing would notice variety being lost, so much of the prior stays.
         shares = (0.5, 0.0) if self.target.task else (0.5,)
@@ -64,6 +64,11 @@ class Auto(Method):
             if batch.request.policy != prior.request.policy or batch.request.transformer
             for share in shares
         ]
+
+    @property
+    def _ends(self) -> dict[str, Batch]:
+        """The last batch of each stage."""
+        return {batch.request.stage: batch for batch in self.batches if batch.request.stage != "survey"}
 
     @property
     def _located(self) -> bool:
@@ -77,7 +82,7 @@ class Auto(Method):
             return [Step(PRIOR, "labels", 0.4), *[Step("survey", "labels", 0.3)] * bool(self._narrow), *[_LAYOUT] * 8]
         repeats = min(max(len(self.batches[0]) // _AMPLE_BATCH, 1), _MOST_REPEATS) if self.batches else 1
         survey = Step("survey", "labels", 0.3) if self._located else Step("survey", "draft", 1.5)
-        rounds = [*[_LAYOUT] * 4, _LOOK, _LOOK] if self._located else [_LOOK] * 3
+        rounds = [*[_LAYOUT] * 4, *[_LOOK] * 3] if self._located else [_LOOK] * 3
         opening = [Step(PRIOR, "draft", 1), *([survey] if self._narrow else [])]
         if self._scant:
             return [opening[0], survey.times(3), *[rounds[0].times(2)] * 2, _LOOK._replace(weight=1)]
@@ -131,28 +136,51 @@ class Auto(Method):
         by_box = refitted(drawn, self.grammar.learnable, batch.seen["placements"], *boxes)
         return {name: by_box[name] if each == drawn[name] else each for name, each in voted.items()}
 
-    def _reusable(self) -> tuple[list[Batch], Observations, np.ndarray]:
-        """The batches that can stand for the latest policy, what they show, and each scene's importance weight."""
-        policy = self.batches[-1].request.policy
+    def _reusable(self, policy: Policy) -> tuple[list[Batch], Observations, np.ndarray]:
+        """The batches that can stand for a policy, what they show, and each scene's importance weight."""
         weighed = [(batch, importance(batch, policy)) for batch in self.batches if batch.request.quality == "draft"]
         usable = [(batch, weights) for batch, weights in weighed if weights is not None][-_MOST_REUSED:]
         batches = [batch for batch, _ in usable]
         return batches, joined([batch.seen for batch in batches]), np.concatenate([weights for _, weights in usable])
 
     def _refine(self) -> Policy:
-        batches, seen, weights = self._reusable()
+        policy = self._foothold().request.policy
+        batches, seen, weights = self._reusable(policy)
         scenes = [scene for batch in batches for scene in batch.draws]
-        rewards = scene_rewards(seen, weights, self.target)
-        return ascend(self.batches[-1].request.policy, self.grammar.learnable, scenes, rewards, weights)
+        rewards, names = node_rewards(seen, weights, self.target), self.grammar.learnable
+        stepped = ascend(policy, names, scenes, draw_rewards(scenes, rewards.worth, seen.get("reaches")), weights)
+        if rewards.scarcity is None:
+            return stepped
+        counts = [name for name in names if self.grammar.parameters[name].is_count and stepped[name] == policy[name]]
+        filled = ascend(policy, counts, scenes, draw_rewards(scenes, rewards.scarcity, seen.get("reaches")), weights)
+        # Scarcity is a reason for more of a thing, and never for fewer.
+        return {**stepped, **{name: filled[name] for name in counts if _mean(filled[name]) > _mean(policy[name])}}
+
+    def _foothold(self) -> Batch:
+        """Matching the photos, or the last step, can train a worse model. Refining goes on from what trains the best."""
+        ends = self._ends
+        if not (trainer := self.target.trainer):
+            return self.batches[-1]
+        frames, reads = slice(min(map(len, ends.values()))), self.target.reads
+
+        def score(batch: Batch) -> float:
+            model = trainer.trained(samples(taken(batch.seen, frames), reads), self.seed)
+            return trainer.task.score(model.tallies(samples(self.target.learning, reads)).sum(axis=0))
+
+        return max(reversed(ends.values()), key=score)
 
     def _transformer(self) -> Transformer | None:
-        batches, seen, weights = self._reusable()
+        batches, seen, weights = self._reusable(self.batches[-1].request.policy)
         drawn = [(batch.request.grammar(self.grammar), batch.scenes) for batch in batches]
         scenes = [(grammar, self.seed, index) for grammar, indices in drawn for index in indices]
         rewards = scene_votes(seen, self.target.learning, weights + 1e-12)
         order = self.rng().permutation(len(scenes))
         shuffled = (sample(*scenes[index]) for index in order)
         return learn_dependence(self.grammar, shuffled, weights[order] + 1e-12, rewards[order], self.seed)
+
+
+def _mean(distribution: Distribution) -> float:
+    return distribution.moments()[0]
 
 
 def _pull(voted: Distribution, wide: Distribution, prior: Distribution) -> float:

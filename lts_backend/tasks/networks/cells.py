@@ -173,6 +173,7 @@ class Spatial(Convolutional):
     """A few convolutions on a frozen backbone's features. One cell alone cannot tell how far its object reaches."""
 
     reads, stride, steps, rate, dropout, pooled = "features", 1, 2000, 6e-3, 0.0, 2
+    steps_in_a_run = 600
 
     def __init__(self, task: Task, channels: int) -> None:
         narrowing = nn.Dropout2d(0.5), nn.Conv2d(channels, _NARROWED, 1), nn.BatchNorm2d(_NARROWED), nn.ReLU()

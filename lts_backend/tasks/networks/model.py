@@ -29,6 +29,7 @@ class Model(nn.Module, ABC):
     reads: ClassVar[str] = "images"  # or the backbone's `features`
     stride: ClassVar[int] = 8  # a cell's side, in its inputs' own pixels or cells
     steps: ClassVar[int]  # of training afresh, unless told otherwise
+    steps_in_a_run: ClassVar[int | None] = None  # fewer, where a run could not afford to train it a dozen times
 
     def __init__(self, task: Task, channels: int) -> None:
         """`channels` are those of its inputs."""
