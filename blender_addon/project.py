@@ -174,7 +174,7 @@ class Project(bpy.types.PropertyGroup):
     method: props.EnumProperty(
         name="Method",
         items=_items(
-            auto="Auto: Votes and per-scene rewards. The fastest",
+            auto="Auto: Votes and per-object rewards. The fastest",
             lts="Learning To Simulate: The paper's method. It needs labels",
             metasim="Meta-Sim: The paper's method. It learns placements alone",
             random="Random Search: The best of some random settings",

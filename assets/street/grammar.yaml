@@ -95,7 +95,7 @@ rules:
     junction_distance: {uniform: [10, 60]}
     set:
       Asphalt.Color: {colour: {hue: {angle: [230, 90]}, saturation: {uniform: [0, 0.1]}, value: {uniform: [0.25, 0.6]}}}
-      Asphalt.Grain: {uniform: [0.1, 0.8]}
+      Asphalt.Grain: {uniform: [0.1, 1]}
       Asphalt.Roughness: {uniform: [0.55, 1]}
     children:
       - camera
@@ -320,9 +320,9 @@ rules:
     asset: builtin:tree
     label: tree
     solid: true
-    height: {uniform: [6, 16]}
+    height: {uniform: [6, 20]}
     style: {choice: [round, tall, conifer], weights: [5, 2, 1]}
-    foliage: {choice: [1, 0.5, 0], weights: [3, 1, 1]}
+    foliage: {choice: [1, 0.5, 0], weights: [2, 1, 1]}
     fill_gaps: {uniform: [0, 2]}
     yaw: {uniform: [0, 360], learn: false}
     set:

@@ -36,5 +36,10 @@ def markdown(arms: Rows, highlighted: str | None) -> str:
         for key in _COSTS:
             cells[key.capitalize()] = f"{mean(row['cost'][key] for row in rows):,.0f}" if "cost" in rows[0] else ""
         lines.append(cells)
+    return table_text(lines)
+
+
+def table_text(lines: Sequence[Mapping[str, str]]) -> str:
+    """Each line has its cells by heading."""
     table = [list(lines[0]), ["---"] * len(lines[0]), *(list(cells.values()) for cells in lines)]
     return "".join(f"| {' | '.join(cells)} |\n" for cells in table)

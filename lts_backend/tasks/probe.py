@@ -39,9 +39,9 @@ class Probe:
         return float(_soft_iou(self._cells(features) @ self._head, self._class_shares(features, masks)))
 
     def influence(self, features: np.ndarray, masks: np.ndarray, folds: int = 1) -> np.ndarray:
-        """The derivative of `score` on these images with respect to the weight of each class's share of each training cell.
+        """The derivative of `score` on these images by the weight of each class in each training cell.
 
-        It is (images, cells, classes, folds), as if that share were the whole cell, and its folds of these images add up.
+        It is (images, cells, classes, folds), as if the class filled the cell. Folds of these images add up.
         """
         cells = self._cells(features)
         outputs = (cells @ self._head).requires_grad_()

@@ -104,7 +104,7 @@ def _takes_photos(grammar: Grammar, rule: Rule) -> bool:
 
 
 def _scenery(grammar: Grammar, real: Dataset, class_map: ClassMap, only_flat: bool) -> list[str]:
-    """Rules of no real class that are the sky, flat, or larger than the real classes. A small one would hide in its backdrop."""
+    """Of no real class: the sky, what is flat, and what is larger than those. A backdrop hides small things."""
     wanted, trials, subjects = (
         set(map(class_key, real.classes_for("segment") or real.classes_for("detect"))),
         defaultdict(list),

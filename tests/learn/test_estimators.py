@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lts_backend.grammar.distributions import Angle, Choice, Normal, Poisson, Uniform
 from lts_backend.learn.evidence import Draws
-from lts_backend.learn.gradient import ascend, estimate_gradient, importance
+from lts_backend.learn.gradient import ascend, draw_rewards, estimate_gradient, importance
 from lts_backend.learn.placements import refitted
 from lts_backend.learn.requests import Batch, Request
 from lts_backend.learn.rewards import witness
@@ -74,7 +74,7 @@ def test_the_gradient_estimate_matches_the_exact_gradient(distribution):
         return 10 + np.sin(3 * values / np.ptp(distribution.limits))
 
     draws = Draws(batch_of({"x": distribution}, 20_000).draws, "x")
-    gradient, covariance = estimate_gradient(draws.score(distribution), reward(draws.values), np.ones(20_000))
+    gradient, covariance = estimate_gradient(draws, distribution, reward(draws.values)[:, None], np.ones(20_000))
     steps = 1e-4 * np.eye(len(distribution.vector))
     exact = [
         (expected_reward(distribution.vector + h) - expected_reward(distribution.vector - h)) / 2e-4 for h in steps
@@ -84,13 +84,17 @@ def test_the_gradient_estimate_matches_the_exact_gradient(distribution):
 
 
 def test_ascent_follows_a_reward_and_not_its_noise():
+    def stepped(*folds):
+        rewards = draw_rewards(batch.draws, np.column_stack(folds)[:, None], None)
+        return ascend(PRIOR, list(PRIOR), batch.draws, rewards, ones)
+
     batch = batch_of(PRIOR, 600)
     size, ones = Draws(batch.draws, "size").values, np.ones(600)
-    stepped = ascend(PRIOR, list(PRIOR), batch.draws, size + np.random.default_rng(0).normal(0, 0.3, 600), ones)
-    assert stepped["size"].moments()[0] > 0.6
-    assert stepped["unseen"].distance(PRIOR["unseen"]) < 0.05
-    for useless in (ones, ones * np.nan):
-        assert ascend(PRIOR, list(PRIOR), batch.draws, useless, ones) == PRIOR
+    followed = stepped(size + np.random.default_rng(0).normal(0, 0.3, 600))
+    assert followed["size"].moments()[0] > 0.6
+    assert followed["unseen"].distance(PRIOR["unseen"]) < 0.05
+    assert stepped(ones) == stepped(ones * np.nan) == PRIOR
+    assert stepped(3 * size, -size, -size)["size"] == PRIOR["size"] != stepped(size, size, size)["size"]
 
 
 def test_importance_weights_stand_for_a_near_policy_and_give_up_on_a_far_one():

@@ -83,8 +83,12 @@ def test_random_search_lists_the_classes_that_the_grammar_lacks(toy_experiment, 
     assert result["scores"]["learned"]["per_class"]["<b>cloud</b>"] == 0
     assert result["scores"]["real"]["per_class"]["<b>cloud</b>"] > 0.8
     assert [point["stage"] for point in result["curve"]] == ["prior", *["search"] * 16, "best"]
+    worst = result["advice"]["failing_classes"][0]
+    assert worst["class"] == "<b>cloud</b>" and {each["name"] for each in worst["photos"]} < {
+        *result["photos"]["held_out"]
+    }
     page = Path(result["report"]).read_text()
-    assert "&lt;b&gt;cloud" in page and "<b>cloud" not in page
+    assert "&lt;b&gt;cloud" in page and "<b>cloud" not in page and "Add a rule with this label" in page
 
 
 @pytest.mark.parametrize(

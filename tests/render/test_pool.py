@@ -98,3 +98,9 @@ def test_the_sensor_against_known_values():
     red, green, blue = developed(0.18, warmth=0.5)[0, 0]
     assert red > green == 118 > blue
     assert (developed(0, sky={"fog": 10 * np.log(2), "horizon": [1, 1, 1]}) == 188).all()
+    assert (developed(0.18, contrast=2, glare=0.5, sharpen=2) == 118).all()
+    assert (developed(0.09, contrast=2) == developed(0.045)).all()
+    shaded = developed(0.18, vignette=1)
+    assert shaded[20, 20, 0] == 118 and shaded[0, 0, 0] == developed(0.18 * 0.5**0.95)[0, 0, 0]
+    noises = [developed(0.18, noise=0.02, compression=amount).std() for amount in (0, 0.3, 0.9)]
+    assert noises[0] > 1.3 * noises[1] > 3 * noises[2]

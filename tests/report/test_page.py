@@ -6,7 +6,9 @@ from pathlib import Path
 def test_the_report_is_one_page_that_holds_the_result(toy_run):
     page = Path(toy_run["report"]).read_text(encoding="utf-8")
     addresses = re.findall(r'(?:src|href)="([^"]*)"', page)
-    assert len(addresses) == 3 * 4 + 1 and all(address.startswith("data:image/") for address in addresses)
+    advice = toy_run["advice"]
+    advised = len(advice["unlike_photos"]) + sum(len(row["photos"]) for row in advice["failing_classes"])
+    assert len(addresses) == 3 * 4 + 1 + advised and all(address.startswith("data:image/") for address in addresses)
     assert "<script" not in page and "url(" not in page
     assert toy_run["verdict"] in unescape(page)
     for arm in ("prior", "learned", "real"):

@@ -6,12 +6,14 @@ import timm
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 from sklearn.metrics import accuracy_score, mean_absolute_error, recall_score
 
+from lts_backend.datasets.reading import read_dataset
 from lts_backend.tasks.detect import CONFIDENCE_STEPS
-from lts_backend.tasks.labels import Labels, Prediction, Sample
+from lts_backend.tasks.labels import Conventions, Labeller, Labels, Prediction, Sample
 from lts_backend.tasks.networks import mask_rcnn
 from lts_backend.tasks.trainer import NETWORKS, TASKS, Trainer
 
@@ -156,3 +158,26 @@ def test_the_spatial_network_finds_boxes_that_no_one_cell_can_tell():
         for name in ("frozen", "spatial")
     )
     assert spatial > max(0.8, frozen + 0.2)
+
+
+def test_kittis_moderate_level_spares_harder_cars_and_vans(tmp_path):
+    boxes = {
+        "Car 0.0 1": (0, 0, 50, 50), "Car 0.0 2": (100, 0, 150, 50), "Car 0.4 0": (200, 0, 250, 50),
+        "Car 0.1 0": (300, 0, 350, 24), "Van 0.0 0": (400, 0, 450, 50), "Truck 0.0 0": (500, 0, 550, 50),
+    }  # fmt: skip
+    for name in ("image_2", "label_2"):
+        (tmp_path / name).mkdir()
+    Image.new("RGB", (800, 100)).save(tmp_path / "image_2" / "0.png")
+    (tmp_path / "label_2" / "0.txt").write_text(
+        "".join(f"{head} 0 {a} {b} {c} {d}\n" for head, (a, b, c, d) in boxes.items())
+    )
+    real, said = read_dataset(tmp_path), [*boxes.values(), (100, 0, 150, 49), (600, 0, 650, 20)]
+    found = Prediction(boxes=np.float32([(0, *np.divide(box, (800, 100) * 2), 0.9) for box in said]))
+
+    def tally(difficulty):
+        labels = Labeller("detect", ["Car"], Conventions(difficulty=difficulty)).of_example(real, real.examples[0])
+        (row,) = TASKS["detect"](["Car"]).tally(found, labels)
+        return *row[:-1].reshape(2, -1).sum(axis=1), row[-1]
+
+    assert tally("moderate") == (1, 2, 1)  # the truck, and a second box on a spared car, are false alarms
+    assert tally("hard") == (3, 2, 3) and tally(None) == (4, 4, 4)

@@ -9,7 +9,7 @@ import lts_backend as lts
 from lts_backend.tasks import intervals
 from lts_backend.tasks.labels import Labels, Sample
 from lts_backend.tasks.probe import Probe
-from lts_backend.tasks.segment import Segment, agreement
+from lts_backend.tasks.segment import Segment, agreement, point_labels
 from lts_backend.tasks.trainer import Trainer
 
 
@@ -53,11 +53,31 @@ def test_the_head_learns_detail_within_cells():
 def test_influence_is_the_derivative_of_the_score():
     (features, masks), photos = striped(12, 0, 0.4), striped(30, 1, 0.4)
     masks[3] = np.where(features[3].argmax(axis=-1) == 1, 0, 2 - masks[3, ::8, ::8]).repeat(8, 0).repeat(8, 1)
-    influence = Probe(features, masks, 3).influence(*photos)
+    shares = (point_labels(masks, features.shape[1:3])[..., None] == np.arange(3)).mean(axis=-2).reshape(12, -1, 3, 1)
+    influence = (Probe(features, masks, 3).influence(*photos, folds=4) * shares).sum(axis=(1, 2, 3))
     assert influence.argmin() == 3
     for index in (0, 3, 7):
         up, down = (Probe(features, masks, 3, 1 + step * np.eye(12)[index]).score(*photos) for step in (0.05, -0.05))
         assert influence[index] == pytest.approx((up - down) / 0.1, rel=0.03, abs=2e-5)
+
+
+def test_scarcity_is_the_variance_between_training_sets():
+    photos, probes = striped(30, 99, 0.4), [Probe(*striped(40, seed, 0.4), 3) for seed in range(24)]
+    outputs = np.array([(each._cells(photos[0]) @ each._head).numpy() for each in probes])
+    estimates = [each.scarcity(*photos).sum() for each in probes]
+    assert np.mean(estimates) == pytest.approx(outputs.var(axis=0, ddof=1).sum(axis=-1).mean(), rel=0.3)
+
+
+def test_shares_decide_between_training_sets_that_disagree(tmp_path):
+    right, test = mask_folder(tmp_path / "right", 2), mask_folder(tmp_path / "test", seed=1)
+    wrong = mask_folder(tmp_path / "wrong", 12, classes=("road", "sky", "void"), seed=2)
+    for network in ("frozen", "local"):
+        options = {"network": network, "steps": 40, "pixels": 2048, "backbone": "resnet18.a1_in1k"}
+        assert lts.evaluate([right, wrong], test, **options)["score"] < 0.3
+        assert lts.evaluate([right, wrong], test, shares=[30, 1], **options)["score"] > 0.6
+    for shares in ([1], [1, 0], [1, float("nan")], [1, 1000]):
+        with pytest.raises(lts.LtsError, match="one share above 0"):
+            lts.evaluate([right, wrong], test, shares=shares)
 
 
 def test_evaluate_matches_classes_by_name_and_scores_an_untrained_one_zero(tmp_path):

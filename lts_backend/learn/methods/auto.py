@@ -157,7 +157,7 @@ class Auto(Method):
         return {**stepped, **{name: filled[name] for name in counts if _mean(filled[name]) > _mean(policy[name])}}
 
     def _foothold(self) -> Batch:
-        """Matching the photos, or the last step, can train a worse model. Refining goes on from what trains the best."""
+        """Matching the photos, or the last step, can train a worse model. Refining goes on from the best."""
         ends = self._ends
         if not (trainer := self.target.trainer):
             return self.batches[-1]

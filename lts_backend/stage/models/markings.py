@@ -110,7 +110,7 @@ def _hatching(mesh: Builder, path: Path, span: Span, sides: Span, slant: float, 
 
 
 def wear(mesh: Builder, main: Path, amount: float, rng: Random) -> None:
-    """Wheel tracks, gutters, repairs, sealed cracks and covers. Each lies at its own height, so that none is coplanar."""
+    """Wheel tracks, gutters, repairs, sealed cracks and covers. Each has its own height, lest two be coplanar."""
     reach = min(main.end - 9, _SEEN)
     for path in (main, main.mirrored()):
         for span in unbroken_spans(path):

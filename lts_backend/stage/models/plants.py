@@ -9,10 +9,10 @@ from .mesh import Builder, coat
 from .model import Model, Shape, Word, share, size
 
 _BARK = coat("Bark")
-_HEIGHT, _CLEARANCE = 10.0, 3.0  # of a tree, and of the room beneath its crown
+_HEIGHT, _CLEARANCE = 10.0, 2.3  # of a tree, and of the room beneath its crown
 _SHADES = (0.6, 0.8, 1.0, 1.15, 1.35)
 _UP = np.array([0.0, 0.0, 1.0])
-_SPREADS = {"round": 0.85, "tall": 0.36, "conifer": 0.0}
+_SPREADS = {"round": 1.0, "tall": 0.5, "conifer": 0.0}
 Limb = tuple[np.ndarray, np.ndarray, int]  # start, end, and how many forks lie below it
 
 
@@ -38,9 +38,9 @@ def _limbs(
     start: np.ndarray, direction: np.ndarray, level: int, spread: float, rng: np.random.Generator
 ) -> Iterator[Limb]:
     """The first of each fork carries on, and the others turn aside."""
-    for fork in range(4 if level == 0 else 3):
+    for fork in range(5 if level == 0 else 3):
         heading = direction + rng.normal(0, spread * (0.75 if fork else 0.2), 3) + 0.2 * _UP
-        heading[2] = max(heading[2], 0.45 if level == 0 else -0.1)
+        heading[2] = max(heading[2], 0.3 if level == 0 else -0.25)
         heading /= np.linalg.norm(heading)
         end = start + heading * rng.uniform(1.9, 2.9) * 0.72**level
         yield start, end, level
@@ -63,11 +63,11 @@ def _tree(mesh: Builder, shape: Shape, seeds: Random) -> None:
     for start, end, level in zip(starts[levels < 3], ends[levels < 3], levels[levels < 3], strict=True):
         mesh.tube(start.tolist(), end.tolist(), girth * 0.55 ** (level + 1), _BARK, taper=0.6, sides=3)
     starts, ends, floor = starts[levels > 1], ends[levels > 1], (-np.inf, -np.inf, _CLEARANCE + 0.4)
-    if count := round(14 * (1 - shape.foliage)):  # leaves would hide them
+    if count := round(20 * (1 - shape.foliage)):  # leaves would hide them
         roots = (starts + rng.random((count, len(starts), 1)) * (ends - starts)).reshape(-1, 3)
-        tips = roots + np.tile(ends - starts, (count, 1)) * 0.6 + rng.normal((0, 0, 0.15), 0.33, roots.shape)
-        _twigs(mesh, np.vstack([starts, roots]), np.maximum(np.vstack([ends, tips]), floor), 0.04, rng)
-    if count := round(15 * shape.foliage**1.6):
+        tips = roots + np.tile(ends - starts, (count, 1)) * 0.6 + rng.normal((0, 0, 0.15), 0.42, roots.shape)
+        _twigs(mesh, np.vstack([starts, roots]), np.maximum(np.vstack([ends, tips]), floor), 0.028, rng)
+    if count := round(14 * shape.foliage**1.6):
         centres = np.maximum(ends.repeat(count, axis=0) + rng.normal(0, 0.36, (count * len(ends), 3)), floor)
         _leaves(mesh, centres, 0.22 + 0.14 * shape.foliage, rng.random(len(ends)).repeat(count), rng)
 

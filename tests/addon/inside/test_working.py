@@ -58,6 +58,25 @@ def test_from_a_selected_object_to_a_learned_grammar_and_a_dataset(artist, monke
     assert json.loads(next(out.glob("*annotations*.json")).read_text())["categories"][0]["name"] == "Cube"
 
 
+def test_photo_textures_are_cut_only_when_asked_for(artist, inputs, tmp_path):
+    bpy.ops.lts.open(filepath=shutil.copy(inputs.experiment.with_name("grammar.yaml"), tmp_path))
+    project, original = artist.project, artist.text
+    project.photo_textures = True
+    assert artist.text == original and not project.photo_textures
+    project.photos = str(inputs.experiment.with_name("photos"))
+    project.photo_textures = True
+    assert artist.text.count("photo-textures/") == 3 and project.photo_textures
+    project.count, project.quality = 1, "draft"
+    bpy.ops.lts.preview()
+    for project.index in range(4):
+        assert artist.view["error"] is None
+    assert any(each.name.startswith("lts Photo") for each in bpy.data.materials)
+    bpy.ops.lts.generate()
+    assert "pieces of 30 real photos" in (artist.finish("generate") / "README.md").read_text()
+    project.photo_textures = False
+    assert artist.text == original and not project.photo_textures
+
+
 def test_a_run_from_elsewhere_is_reviewed_value_by_value(artist, inputs, tmp_path):
     shutil.copytree(inputs.run, tmp_path / "run")
     shutil.copy(inputs.experiment.with_name("grammar.yaml"), tmp_path)
