@@ -48,7 +48,7 @@ def toy_experiment(tmp_path_factory):
     lts.generate(parse_grammar(hidden), 30, folder / "photos", format="masks", quality="draft", seed=9)
     (folder / "grammar.yaml").write_text(TOY)
     settings = "format: 1\ngrammar: grammar.yaml\nreal: photos\nbackbone: resnet18.a1_in1k\nworking_pixels: 4096\n"
-    settings += "steps: 100\n"
+    settings += "steps: 40\n"
     (folder / "experiment.yaml").write_text(settings)
     return folder / "experiment.yaml"
 

@@ -111,8 +111,7 @@ rules:
 
   vehicle:
     asset:
-      choice: [builtin:city_car, builtin:hatchback, builtin:saloon, builtin:estate, builtin:coupe, builtin:minivan,
-        builtin:suv, builtin:pickup, builtin:van, builtin:bus, builtin:double_decker, builtin:lorry]
+      choice: [builtin:city_car, builtin:hatchback, builtin:saloon, builtin:estate, builtin:coupe, builtin:minivan, builtin:suv, builtin:pickup, builtin:van, builtin:bus, builtin:double_decker, builtin:lorry]
       weights: [3, 5, 4, 3, 1, 2, 3, 0.7, 2, 0.5, 0.3, 0.7]
     label: car
     solid: true

@@ -97,8 +97,8 @@ def evaluation(
     trainer, testing = recipe.trainer(steps), [(target, each) for target in targets for each in target.examples]
     read = [[str(each.folder.resolve()), len(each.examples)] for each in (*sources, *targets)]
     settings = {"command": "evaluate", "datasets": read, "steps": steps, "seed": seed, "class map": renaming.renamed}
-    settings |= {"shares": list(shares), "difficulty": difficulty}
-    with nullcontext() if out is None else claim(Path(out), settings | asdict(recipe)):
+    weighing = {"shares": list(shares), "difficulty": difficulty}
+    with nullcontext() if out is None else claim(Path(out), settings | weighing | asdict(recipe)):
         progress("Loading the model", 0)
         chosen = [_affordable(source, recipe) for source in sources]
         training = [(source, example) for source, own in zip(sources, chosen, strict=True) for example in own]

@@ -30,7 +30,8 @@ def observe(
     masks = seen.get("masks", [None] * len(images))
     features = backbone.features(images)
     if task and not task.whole_image:
-        seen["surfaces"] = np.array([views.surfaces(*each, regions) for each in zip(images, masks, strict=True)])
+        pairs = zip(images, seen["masks"], strict=True)
+        seen["surfaces"] = np.array([views.surfaces(image, mask, regions) for image, mask in pairs])
     return seen | {
         "images": images,
         "features": features,

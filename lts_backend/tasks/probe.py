@@ -62,12 +62,15 @@ class Probe:
         Influence cannot see this, since weighting an example up is not drawing a fresh one. Doubling some images and
         dropping the others adds as much error again as chance has already put into the head.
         """
-        signs = torch.from_numpy(np.random.default_rng(0).choice(np.float32([-1, 1]), (len(self._features), _SHAKES)))
+        signs = torch.from_numpy(np.random.default_rng(0).choice([-1, 1], (len(self._features), _SHAKES, 1)))
+        amounts = self._counted(slice(None)).sum(dim=1)[:, None]
+        # Each class keeps its total weight, or the pull that all its examples share would pass for chance.
+        signs = signs - (signs * amounts).sum(dim=0) / amounts.sum(dim=0).clamp(min=1e-30)
         shakes = torch.zeros(*self._head.shape, self._classes, _SHAKES)
         for part in self._passes():
             training, counted = self._cells(self._features[part]), self._counted(part)
             errors = (torch.eye(self._classes) - (training @ self._head)[:, :, None]) * counted[..., None]
-            shakes += torch.einsum("ndkc,ns->dkcs", torch.einsum("nid,nikc->ndkc", training, errors), signs[part])
+            shakes += torch.einsum("ndkc,nsk->dkcs", torch.einsum("nid,nikc->ndkc", training, errors), signs[part])
         cells, shares = self._cells(features).flatten(0, 1), self._class_shares(features, masks).flatten(0, 1)
         counted = shares @ torch.from_numpy(class_weights(shares.sum(dim=0).numpy())) / len(cells)
         shakes = self._solved(shakes)

@@ -40,7 +40,7 @@ def dress(document: Any, grammar: Grammar, real: Dataset, class_map: ClassMap, p
             stem = re.sub(r"[^a-z0-9]+", "-", kind).strip("-")[:40] or "class"
             # Named by its contents, so that cutting again replaces no sheet that a grammar names.
             path = f"{_FOLDER}/{stem}-{sha256(b''.join(sheets[kind])).hexdigest()[:8]}.jpg"
-            files.update({path: sheets[kind].image, index_of(path).as_posix(): sheets[kind].index})
+            files.update({path: sheets[kind].image, index_of(path).as_posix(): sheets[kind].listing})
             choices[kind] = CommentedMap(choice=CommentedSeq([NO_SHEET, path]))
             choices[kind].fa.set_flow_style()
             choices[kind].yaml_set_anchor(f"photos-{len(choices)}")

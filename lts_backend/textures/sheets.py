@@ -21,7 +21,7 @@ _BORDER, _BLOCK = 2, 8  # pixels; neither filtering nor JPEG's blocks then mix t
 
 class Packed(NamedTuple):
     image: bytes
-    index: bytes
+    listing: bytes
 
 
 def cut_sheets(real: Dataset, progress: Progress) -> dict[str, Packed]:

@@ -42,7 +42,8 @@ def test_coco_loads_in_pycocotools_and_agrees_with_masks(street, tmp_path):
         step()
     assert evaluation.stats[0] == pytest.approx(1)
     sets = [read_dataset(tmp_path / name) for name in ("coco", "masks")]
-    assert np.array_equal(*([dataset.mask(each) for each in dataset.examples] for dataset in sets))
+    outlined, painted = (np.array([dataset.mask(each) for each in dataset.examples]) for dataset in sets)
+    assert np.array_equal(outlined, np.where(painted == 255, len(street.classes), painted))  # its background
     assert lts.inspect(tmp_path / "coco")["objects"] == len(coco.anns)
     stored = lts.SceneGraph.from_dict(json.loads((tmp_path / "coco" / "scenes" / "000002.json").read_text()))
     assert stored.draws == lts.sample(street, 0, 2).draws

@@ -64,7 +64,7 @@ def test_runaway_recursion_is_refused_and_names_its_rule():
         lts.sample(grammar_of("bush", bush={"children": [{"rule": "bush", "count": 9}]}))
 
 
-def test_the_street_shows_all_its_classes_and_six_kinds_of_vehicle(street):
+def test_the_street_shows_all_its_classes_and_many_kinds_of_vehicle(street):
     nodes = [node for index in range(30) for node in lts.sample(street, 0, index).placed]
     assert {node.label for node in nodes} - {None} == set(street.classes)
-    assert len({node.asset for node in nodes if node.label == "car"}) == 6
+    assert len({node.asset for node in nodes if node.label == "car"}) >= 10

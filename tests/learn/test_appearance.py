@@ -45,7 +45,9 @@ def developed(policy, count, seed):
 def test_votes_find_the_sensor(name):
     prior = SENSOR_PRIOR[name]
     photos = developed(SENSOR_PRIOR | {name: Uniform(prior.low, prior.high, 16, 4)}, 50, 1).seen
-    voted = vote(developed(SENSOR_PRIOR, 300, 0), photos, SENSOR_PRIOR, located=True)
+    voted = SENSOR_PRIOR
+    for seed in range(2, 5):
+        voted = vote(developed(voted, 300, seed), photos, SENSOR_PRIOR, located=True)
     assert place(voted[name]) == pytest.approx(0.8, abs=0.12)
     assert all(place(each) == pytest.approx(0.5, abs=0.12) for other, each in voted.items() if other != name)
 
@@ -53,14 +55,14 @@ def test_votes_find_the_sensor(name):
 def test_votes_find_each_classes_colour_and_grain():
     colour = {"colour": {"hue": 20, "saturation": {"uniform": [0, 1]}, "value": 0.6}}
     cards = [
-        card(name, x=x, y=2, set={"Surface.Color": colour, "Surface.Grain": {"uniform": [0, 1]}})
+        card(name, x=x, y=2, width=1, height=1.5, set={"Surface.Color": colour, "Surface.Grain": {"uniform": [0, 1]}})
         for name, x in (("a", -1), ("b", 1))
     ]
     grammar = grammar_of({"asset": "builtin:sky"}, *cards)
     shapes = {
-        "thing0.Surface.Grain": (16, 4),
-        "thing1.Surface.Grain": (4, 16),
-        "thing1.Surface.Color.saturation": (16, 4),
+        "thing1.Surface.Grain": (16, 4),
+        "thing2.Surface.Grain": (4, 16),
+        "thing2.Surface.Color.saturation": (16, 4),
     }
 
     def batch(renderer, policy, count, seed):

@@ -141,7 +141,7 @@ def test_metasim_with_a_survey_finds_a_pose_that_is_upside_down(tmp_path):
 def test_auto_finds_an_option_that_the_prior_hardly_ever_draws(tmp_path):
     colours = "x: {uniform: [-8, 8], learn: false}, "
     colours += "set: {Glow.Color: {choice: [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]], weights: %s}}"
-    settings = "task: detect\nclasses: [arrow]\nsteps: 10\nguard: false"
+    settings = "task: detect\nclasses: [arrow]\nnetwork: frozen\nsteps: 60\nguard: false"
     path = experiment(tmp_path, colours % [500, 1, 1, 1], colours % [0, 0, 1, 0], settings, photos=30)
     _, learned = lts.load_grammar(lts.learn_grammar(path, tmp_path / "run", budget=1100)["learned"]).policy.values()
     assert learned.weights[2] > 0.7

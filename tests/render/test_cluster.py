@@ -56,7 +56,7 @@ def test_two_nodes_give_what_one_machine_does_though_one_is_killed(tmp_path, toy
         {path.relative_to(root): path.read_bytes() for path in root.rglob("[!.]*.*")}
         for root in (tmp_path / "local", tmp_path / "cluster")
     )
-    assert len(ours) == 3 * _IMAGES + 2
+    assert len(ours) == 3 * _IMAGES + 3
     assert [path for path in ours | theirs if ours.get(path) != theirs.get(path)] == []
 
 

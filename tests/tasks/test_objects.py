@@ -149,7 +149,8 @@ def test_an_ignored_region_is_neither_trained_on_nor_a_false_alarm():
 def test_the_spatial_network_finds_boxes_that_no_one_cell_can_tell():
     def as_cells(samples):
         return [
-            Sample((image[1::4, 1::4] / 255).astype(np.float16).repeat(8, axis=2), labels) for image, labels in samples
+            Sample((image[1::4, 1::4] / 255).astype(np.float16).repeat(8, axis=2), labels)
+            for image, labels, _ in samples
         ]
 
     task, training, test = TASKS["detect"](["red", "green"]), as_cells(squares(128, 0, 2)), as_cells(squares(40, 1, 2))

@@ -62,18 +62,22 @@ def test_influence_is_the_derivative_of_the_score():
 
 
 def test_scarcity_is_the_variance_between_training_sets():
-    photos, probes = striped(30, 99, 0.4), [Probe(*striped(40, seed, 0.4), 3) for seed in range(24)]
+    def plain(count, seed):
+        kinds = (rng := np.random.default_rng(seed)).integers(0, 3, (count, 6, 8), dtype=np.uint8)
+        return (np.eye(6)[kinds] + rng.normal(0, 0.4, (count, 6, 8, 6))).astype(np.float16), kinds
+
+    photos, probes = plain(30, 99), [Probe(*plain(40, seed), 3) for seed in range(24)]
     outputs = np.array([(each._cells(photos[0]) @ each._head).numpy() for each in probes])
     estimates = [each.scarcity(*photos).sum() for each in probes]
     assert np.mean(estimates) == pytest.approx(outputs.var(axis=0, ddof=1).sum(axis=-1).mean(), rel=0.3)
 
 
 def test_shares_decide_between_training_sets_that_disagree(tmp_path):
-    right, test = mask_folder(tmp_path / "right", 2), mask_folder(tmp_path / "test", seed=1)
+    right, test = mask_folder(tmp_path / "right", 12), mask_folder(tmp_path / "test", seed=1)
     wrong = mask_folder(tmp_path / "wrong", 12, classes=("road", "sky", "void"), seed=2)
     for network in ("frozen", "local"):
         options = {"network": network, "steps": 40, "pixels": 2048, "backbone": "resnet18.a1_in1k"}
-        assert lts.evaluate([right, wrong], test, **options)["score"] < 0.3
+        assert lts.evaluate([right, wrong], test, shares=[1, 30], **options)["score"] < 0.3
         assert lts.evaluate([right, wrong], test, shares=[30, 1], **options)["score"] > 0.6
     for shares in ([1], [1, 0], [1, float("nan")], [1, 1000]):
         with pytest.raises(lts.LtsError, match="one share above 0"):

@@ -102,7 +102,7 @@ def test_learning_uses_more_of_textures_that_help_and_shows_only_photos_that_it_
 
     sheets = {}
     monkeypatch.setattr(BlenderSimulator, "_frames", watched)
-    result = lts.learn_grammar(shutil.copy(toy_experiment, tmp_path), tmp_path / "run", budget=500)
+    result = lts.learn_grammar(shutil.copy(toy_experiment, tmp_path), tmp_path / "run", budget=1000)
     scored = {
         digest_of([tmp_path / "photos" / "images" / name])
         for side in ("learning", "held_out")

@@ -15,11 +15,13 @@ _TYRE, _ALLOY = matte(0.11, 0.11, 0.11), matte(0.68, 0.69, 0.7)
 _TAIL_LIGHTS: list[Coat] = [matte(0.6, 0.04, 0.03), matte(0.4, 0.03, 0.03), ("Light", (0.95, 0.08, 0.05))]
 _HEADLIGHTS: list[Coat] = [WHITE, matte(0.6, 0.62, 0.66), ("Light", (1, 0.97, 0.88))]
 _ROUNDED = 0.8  # metres from each end over which a body narrows
+_PROUD = 0.04  # metres by which bumpers, lamps and plates stand out
 Section = list[tuple[float, float, float]]
 
 
 def _vehicle(usual: Body, mesh: Builder, shape: Shape, rng: Random) -> None:
-    body = replace(usual, roof_width=min(usual.roof_width + rng.uniform(-0.05, 0.04), 0.97))
+    roof_width = min(usual.roof_width + rng.uniform(-0.05, 0.04), 0.97)
+    body = replace(usual, length=usual.length - 2 * _PROUD, roof_width=roof_width)
     waistline, corner = rng.uniform(-0.05, 0.03), rng.uniform(0.03, 0.08) if body.upright else rng.uniform(0.1, 0.24)
     stations = [Station(*row) for row in body.profile]
     stations = [each._replace(belt=each.belt + waistline * (each.roof - each.belt > 0.3)) for each in stations]
