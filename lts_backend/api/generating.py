@@ -90,6 +90,9 @@ def generate(
     size, maps = checked_size(size or grammar.size), ["depth"] * depth + ["normals"] * normals
     shot = shot_for(format, size, checked_quality(quality))
     shot = replace(shot, occlusion=shot.occlusion or occlusion, normals=normals, engine=checked_engine(engine))
+    shot = replace(
+        shot, unmeasured=tuple(each for each in grammar.classes if labelling.kind(renaming(each) or "") is None)
+    )
     settings = {
         **{"command": "generate", "grammar": grammar_digest(grammar), "dataset format": format, "size": size},
         **{"quality": quality, "engine": engine, "occlusion": occlusion, "seed": seed, "class map": renaming.renamed},

@@ -50,7 +50,7 @@ def run(
         progress("Reading the photos", 0)
         target = load_target(experiment, backbone, renderer)
         grammar = experiment.grammar.without_photos(target.withheld)
-        method = METHODS[name](grammar, target, budget, experiment.settings, seed)
+        method = METHODS[name](grammar, target, budget, experiment.settings, seed, experiment.guard)
         simulator = BlenderSimulator(grammar, target, backbone, renderer, seed)
         began = time.monotonic()
         real = real_tallies(target, seed)

@@ -51,7 +51,9 @@ def speckle(image: np.ndarray) -> np.ndarray:
     detail = np.abs(np.diff(image.mean(axis=2, dtype=np.float32), n=2, axis=1))
     # Compression wipes out faint detail and keeps colour from following edges.
     wiped = np.mean(detail < 0.5), np.mean(detail < 2), np.log((steps.mean() + 0.1) / (detail.mean() + 0.1))
-    return np.array([typical, np.sqrt(typical), np.log1p(typical), *wiped], dtype=np.float32)
+    # Its blocks' edges line up, which makes some columns rougher than their neighbours.
+    blocks = np.log((np.abs(np.diff(detail.mean(axis=0))).mean() + 0.01) / (detail.mean() + 0.1))
+    return np.array([typical, np.sqrt(typical), np.log1p(typical), *wiped, blocks], dtype=np.float32)
 
 
 def _opponents(image: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

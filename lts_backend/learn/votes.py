@@ -9,7 +9,7 @@ from itertools import starmap
 import numpy as np
 from sklearn.metrics.pairwise import euclidean_distances
 
-from ..grammar.distributions import Angle, Distribution
+from ..grammar.distributions import Angle, Choice, Distribution
 from ..grammar.distributions.angle import wrapped
 from ..grammar.schema import Policy
 from .evidence import Draws, effective_size, trust
@@ -117,7 +117,8 @@ def _elect(current: Distribution, draws: Draws, nearest: np.ndarray, explained: 
     # A likelihood ratio, with the noise of a limited number of photos, and of renders.
     gain = votes @ (draws.log_prob(fitted) - drawn_at)
     noise = explained / len(nearest) + np.square(votes - even).sum() + even
-    if not (share := trust(2 * gain / noise, len(current.vector), _CHANCE)):
+    freedom = len(current.vector) - isinstance(current, Choice)  # its weights add up to one
+    if not (share := trust(2 * gain / noise, freedom, _CHANCE)):
         return current
     for _ in range(_RECOUNTS):
         votes = _count(nearest, draws.log_prob(fitted) - drawn_at)

@@ -22,6 +22,7 @@ class Shot:
     occlusion: bool = False  # costs several more label renders
     normals: bool = False
     engine: Engine = "cycles"  # of the colour; labels always come from Cycles
+    unmeasured: tuple[str, ...] = ()  # classes whose objects need no more than their visible box
 
 
 @dataclass(frozen=True)

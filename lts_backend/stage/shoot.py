@@ -32,8 +32,8 @@ class Shooter:
         view = camera.world_to_camera(node["matrix"])
         self._stage.show(nodes, camera.frustum(intrinsics, size) @ view[:3] if shot["quality"] == "labels" else None)
         colour, labels = self._render(shot, size, stem)
-        labelled = [actor for actor in self._stage.actors if actor.node["label"] and shot["objects"]]
-        shapes = _measure(labelled, view, intrinsics, size) if labelled else []
+        labelled = [actor for actor in self._stage.actors if actor.node["label"] not in (None, *shot["unmeasured"])]
+        shapes = _measure(labelled, view, intrinsics, size) if labelled and shot["objects"] else []
         return {
             "colour": colour,
             "labels": labels,

@@ -54,7 +54,8 @@ class Fold:
             train.append(out / "renders")
         if learned and arm.real:
             shares = [share := learned["advice"]["mixing"]["real_share"], 1 - share]
-        networks = {"first": None} | ({"second": SECOND_MODEL} if arm.second_model and self.suite.second_model else {})
+        confirming = arm.second_model and self.suite.second_model and seed == 0
+        networks = {"first": None} | ({"second": SECOND_MODEL} if confirming else {})
         scoring = self.suite.scoring | ({"steps": self.options.steps} if self.options.steps else {})
         return {
             model: Scored.of(
@@ -127,6 +128,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds camvid, kitti and screws")
     parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--scores", type=Path, help="where scores are kept, if not in --out; those there are not run")
     parser.add_argument("--trial", action="store_true", help="score on held-out fit photos, and never on test images")
     parser.add_argument("--dataset", action="append", choices=SUITES, help="run only this; repeat for more")
     parser.add_argument("--arm", action="append", choices=ARMS, help="run only this; repeat for more")
@@ -136,16 +138,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--steps", type=int, help="of training, in place of each model's own")
     options = parser.parse_args(arguments)
     settings = {key: getattr(options, key) for key in ("trial", "budget", "images", "steps")}
+    scores = options.scores or options.out / "scores"
     with claim(options.out, {"command": "real photos", **settings}):
         folds = {suite: folds_of(suite, options) for suite in options.dataset or SUITES}
         for seed, suite, name in product(range(options.seeds), folds, options.arm or ARMS):
-            file = options.out / "scores" / f"{suite}.{name}.{seed}.json"
+            file = scores / f"{suite}.{name}.{seed}.json"
             if suite in ARMS[name].suites and seed < ARMS[name].seeds and not file.exists():
                 print(f"{suite}: {name}, seed {seed}", flush=True)
                 each = [fold.run(name, ARMS[name], seed) for fold in folds[suite]]
                 store(file, {model: Scored.pooled([own[model] for own in each]) for model in each[0]})
-                write_text(options.out / "results.md", results_page(options.out / "scores"))
-    print(results_page(options.out / "scores"))
+                write_text(options.out / "results.md", results_page(scores))
+    print(results_page(scores))
 
 
 if __name__ == "__main__":

@@ -48,12 +48,12 @@ PRIOR, AUTO, REAL, TEXTURED, TEN, TEN_AND_AUTO = "prior", "auto", "real", "textu
 _HEADLINE: dict[str, Any] = {"suites": tuple(SUITES), "seeds": 3, "second_model": True}
 ARMS = {
     PRIOR: Arm("The prior", **_HEADLINE),
-    TEXTURED: Arm("The prior, with photo textures", textured=True, suites=("camvid", "screws"), second_model=True),
+    TEXTURED: Arm("The prior, with photo textures", textured=True),
     "random": Arm("Best of 16 random, with photo textures", "random", textured=True),
     "lts": Arm("`lts`, with photo textures", "lts", textured=True),
     "metasim": Arm("`metasim`, with photo textures", "metasim", textured=True),
     AUTO: Arm("`auto`, with photo textures", "auto", textured=True, **_HEADLINE),
-    "auto-procedural": Arm("`auto`, copying no pixel", "auto", second_model=True),
+    "auto-procedural": Arm("`auto`, copying no pixel", "auto"),
     "auto-unlabelled": Arm("`auto`, from unlabelled photos", "auto", photos="unlabelled"),
     REAL: Arm("All real photos alone", rendered=False, real=True, **_HEADLINE),
     TEN: Arm("Ten real photos alone", photos="ten", rendered=False, real=True),

@@ -144,7 +144,7 @@ def test_auto_finds_an_option_that_the_prior_hardly_ever_draws(tmp_path):
     settings = "task: detect\nclasses: [arrow]\nnetwork: frozen\nsteps: 60\nguard: false"
     path = experiment(tmp_path, colours % [500, 1, 1, 1], colours % [0, 0, 1, 0], settings, photos=30)
     _, learned = lts.load_grammar(lts.learn_grammar(path, tmp_path / "run", budget=1100)["learned"]).policy.values()
-    assert learned.weights[2] > 0.7
+    assert learned.weights[2] > 2 * max(np.delete(learned.weights, 2))  # refining keeps some variety
 
 
 def test_auto_finds_a_quarter_turn_from_pixels_alone_on_a_scant_budget(tmp_path):

@@ -102,5 +102,6 @@ def test_the_sensor_against_known_values():
     assert (developed(0.09, contrast=2) == developed(0.045)).all()
     shaded = developed(0.18, vignette=1)
     assert shaded[20, 20, 0] == 118 and shaded[0, 0, 0] == developed(0.18 * 0.5**0.95)[0, 0, 0]
-    noises = [developed(0.18, noise=0.02, compression=amount)[..., 1].std() for amount in (0, 0.3, 0.9)]
+    compressed = (developed(0.18, noise=0.02, compression=amount)[..., 1].astype(int) for amount in (0, 0.3, 0.9))
+    noises = [np.abs(np.diff(each)).mean() for each in compressed]  # it trades fine noise for blocks
     assert noises[0] > 1.3 * noises[1] > 3 * noises[2]

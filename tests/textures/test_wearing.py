@@ -81,7 +81,7 @@ def test_a_backdrop_is_one_picture_across_sky_and_ground_and_has_no_label(render
 def test_learning_uses_more_of_textures_that_help_and_shows_only_photos_that_it_never_scores(
     toy_experiment, tmp_path, monkeypatch
 ):
-    shutil.copytree(toy_experiment.with_name("photos"), tmp_path / "photos")
+    lts.generate(parse_grammar(TOY), 60, tmp_path / "photos", format="masks", quality="draft", seed=9)
     text = TOY.replace("[0.8, 0.2, 0.1]", "[0.3, 0.38, 0.18]")  # its own box hides in the floor
     document = yamlfile.parse(text, "grammar").value
     files = dress(document, parse_grammar(text), read_dataset(tmp_path / "photos"), ClassMap(), silent)
@@ -102,14 +102,14 @@ def test_learning_uses_more_of_textures_that_help_and_shows_only_photos_that_it_
 
     sheets = {}
     monkeypatch.setattr(BlenderSimulator, "_frames", watched)
-    result = lts.learn_grammar(shutil.copy(toy_experiment, tmp_path), tmp_path / "run", budget=1000)
+    result = lts.learn_grammar(shutil.copy(toy_experiment, tmp_path), tmp_path / "run", budget=800)
     scored = {
         digest_of([tmp_path / "photos" / "images" / name])
         for side in ("learning", "held_out")
         for name in result["photos"][side]
     }
-    assert len(shown) == result["photos"]["lending"] == 30 - len(scored) and not shown & scored
+    assert len(shown) == result["photos"]["lending"] == 60 - len(scored) and not shown & scored
     learned = lts.load_grammar(result["learned"])
-    assert learned.policy["box.photo"].weights[1] > 0.7 and len(learned.photos) == 30
+    assert learned.policy["box.photo"].weights[1] > 0.7 and len(learned.photos) == 60
     undress(document, learned)
     assert yamlfile.dump(document) == text

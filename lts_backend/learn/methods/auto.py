@@ -159,7 +159,7 @@ class Auto(Method):
     def _foothold(self) -> Batch:
         """Matching the photos, or the last step, can train a worse model. Refining goes on from the best."""
         ends = self._ends
-        if not (trainer := self.target.trainer):
+        if not (trainer := self.target.trainer) or not self.guarded:
             return self.batches[-1]
         frames, reads = slice(min(map(len, ends.values()))), self.target.reads
 

@@ -26,7 +26,11 @@ class Method(ABC):
     needs_labels: ClassVar[bool] = False  # or a judge
     needs_photos: ClassVar[bool] = True
 
-    def __init__(self, grammar: Grammar, target: Target, budget: Budget, settings: Settings, seed: int) -> None:
+    def __init__(
+        self, grammar: Grammar, target: Target, budget: Budget, settings: Settings, seed: int, guarded: bool = True
+    ) -> None:
+        """Unless it is `guarded`, its last candidate is kept whatever that scores."""
+        self.guarded = guarded
         self.grammar, self.target, self.budget, self.settings, self.seed = grammar, target, budget, settings, seed
         self.batches: list[Batch] = []
         self.history: list[dict[str, Any]] = []  # the stage, renders, seconds and score of each `Update`
