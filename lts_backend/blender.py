@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -33,14 +34,14 @@ class Blender:
         self._log = Path(self._folder.name, "log.txt")
         # Blender 5.2 exports OCIO, which breaks an older one started from it.
         environment = {key: value for key, value in os.environ.items() if key != "OCIO"}
-        environment |= {"OPENBLAS_NUM_THREADS": "1", "TMPDIR": self._folder.name}
+        environment |= {"OPENBLAS_NUM_THREADS": "1"} | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), self.folder)
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=environment
             )
         # Blender starts a thread for each core it may use, and idle ones spin, which starves other workers.
         self._confine(cores)
-        self.send(settings)
+        self._send(settings | {"folder": self.folder})
 
     def release_cores(self) -> None:
         """Once it has counted its cores, let its threads run on any."""
@@ -62,25 +63,32 @@ class Blender:
         self._process.wait()
         self._folder.cleanup()
 
-    def send(self, message: dict[str, Any]) -> None:
-        assert self._process.stdin is not None
-        with suppress(OSError):  # a dead worker is reported when its reply is due
-            self._process.stdin.write(json.dumps(message).encode() + b"\n")
-            self._process.stdin.flush()
-
-    def receive(self, patience: float) -> dict[str, Any]:
+    def reply(self, patience: float, request: dict[str, Any] | None = None) -> dict[str, Any]:
+        """A process that has given none after `patience` seconds is killed."""
         assert self._process.stdout is not None
-        watchdog = threading.Timer(patience, self.kill)
+        watchdog, began = threading.Timer(patience, self.kill), time.monotonic()
         watchdog.daemon = True
         watchdog.start()
-        line = next((line for line in self._process.stdout if line.startswith(_MARKER)), None)
-        watchdog.cancel()
-        if line is None:
+        try:
+            if request:
+                self._send(request)  # which also waits, if the pipe is full
+            line = next((line for line in self._process.stdout if line.startswith(_MARKER)), b"")
+        finally:
+            watchdog.cancel()
+        if not line.endswith(b"\n"):
+            if time.monotonic() - began >= patience:
+                raise BlenderError(f"Blender hung: it gave no answer in {patience:,.0f} s.")
             raise explain_exit(self._log.read_text(errors="replace"), self._process.wait())
         reply = json.loads(line[len(_MARKER) :])
         if "error" in reply:
             raise BlenderError(reply["error"])
         return reply
+
+    def _send(self, message: dict[str, Any]) -> None:
+        assert self._process.stdin is not None
+        with suppress(OSError):  # a dead worker is reported when its reply is due
+            self._process.stdin.write(json.dumps(message).encode() + b"\n")
+            self._process.stdin.flush()
 
 
 def explain_exit(log: str, status: int) -> BlenderError:

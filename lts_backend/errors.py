@@ -1,5 +1,6 @@
 """Errors that a user can act on. The command line prints their message with no traceback."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
@@ -34,6 +35,18 @@ class DatasetError(LtsError):
 
 class OutputError(LtsError):
     """Writing here would overwrite or mix up someone's files."""
+
+
+EXPECTED = LtsError, OSError, MemoryError  # which are no fault of the code
+
+
+def explained(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "Out of memory. Use smaller images or fewer workers, and repeat the command."
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    full = ". Make room, and repeat the command to continue." * (error.errno in (errno.ENOSPC, errno.EDQUOT))
+    return f"{error.filename}: " * bool(error.filename) + error.strerror + full
 
 
 def unknown(kind: str, word: object, valid: Iterable[str]) -> str:

@@ -8,12 +8,20 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ruamel.yaml import YAML
+from ruamel.yaml.constructor import ConstructorError, RoundTripConstructor
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from .errors import FileError, unknown
 
 MAX_BYTES = 1_000_000
 MAX_MAGNITUDE = 1e9
+_MAX_NODES, _MAX_DEPTH = 200_000, 50  # with aliases expanded
+_TAGS: dict[type, tuple[str, ...]] = {
+    MappingNode: ("map",),
+    SequenceNode: ("seq",),
+    ScalarNode: ("str", "int", "float", "bool", "null", "merge", "timestamp", "value"),
+}
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,12 @@ class Field:
 
     def path(self) -> Path:
         """Relative to the file that names it."""
-        return Path(self.file).parent / Path(self.text()).expanduser()
+        try:
+            path = Path(self.file).parent / Path(self.text()).expanduser()
+            path.resolve().exists()
+        except (OSError, RuntimeError) as error:  # too long, a loop of links, or an unknown user's home
+            self.fail(f"not a usable path ({str(error)[:200]})")
+        return path
 
     def flag(self) -> bool:
         if not isinstance(self.value, bool):
@@ -96,6 +109,8 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise FileError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
+        if not path.is_file():  # a device or a pipe may never end
+            raise FileError(f"{path}: not a file")
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}") from None
@@ -106,7 +121,7 @@ def read_text(path: Path) -> str:
 def parse(text: str, file: str) -> Field:
     try:
         return Field(_yaml().load(text), file)
-    except (YAMLError, ValueError, TypeError, RecursionError) as error:
+    except (YAMLError, ValueError, TypeError, LookupError, AssertionError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or error
         raise FileError(f"{file}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}") from None
@@ -124,8 +139,32 @@ def check_format(field: Field, supported: int) -> None:
         field.fail(f"this file has format {field.value}, and this version of lts reads up to {supported}. Upgrade lts.")
 
 
+class _BoundedConstructor(RoundTripConstructor):
+    """Makes plain data only, and no more of it than the limits allow."""
+
+    def construct_document(self, node: Node) -> Any:
+        waiting, count = [(node, 0)], 0
+        while waiting:
+            each, depth = waiting.pop()
+            pairs = each.value if isinstance(each, MappingNode) else ()
+            within = each.value if isinstance(each, SequenceNode) else [part for pair in pairs for part in pair]
+            count += len(within)
+            if count > _MAX_NODES or depth > _MAX_DEPTH:
+                problem = f"with aliases expanded, it is past the limit of {_MAX_NODES:,} values, {_MAX_DEPTH} deep"
+            elif str(each.tag).removeprefix("tag:yaml.org,2002:") not in _TAGS[type(each)]:
+                problem = f"tags such as {each.tag} are not read"
+            elif not all(isinstance(key, ScalarNode) for key, _ in pairs):
+                problem = "a key must be a word or a number"
+            else:
+                waiting += ((part, depth + 1) for part in within)
+                continue
+            raise ConstructorError(problem=problem, problem_mark=each.start_mark)
+        return super().construct_document(node)
+
+
 def _yaml() -> YAML:
     yaml = YAML()
+    yaml.Constructor = _BoundedConstructor
     yaml.preserve_quotes = yaml.brace_single_entry_mapping_in_flow_sequence = True
     yaml.width = 4096
     yaml.indent(mapping=2, sequence=4, offset=2)

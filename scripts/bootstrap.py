@@ -52,9 +52,9 @@ def main() -> int:
     testing = arguments[:1] == ["test"]
     install(testing)
     if not testing:
-        return subprocess.call([str(PYTHON), "-m", "lts_backend", *(arguments or ["doctor"])])
+        return subprocess.call([str(PYTHON), "-P", "-m", "lts_backend", *(arguments or ["doctor"])])
     # One message with the fix for a missing system library is more use than a hundred failed tests.
-    ready = subprocess.call([str(PYTHON), "-m", "lts_backend", "doctor"])
+    ready = subprocess.call([str(PYTHON), "-P", "-m", "lts_backend", "doctor"])
     parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
     return ready or subprocess.call([str(PYTHON), "-m", "pytest", *parallel, *arguments[1:]], cwd=str(ROOT))
 

@@ -24,7 +24,7 @@ def find_backend() -> list[str]:
     if python := os.environ.get("LTS_PYTHON"):
         if shutil.which(python) is None:
             sys.exit(f"LTS_PYTHON is {python}, which is not a program. Set it to the Python that has lts installed.")
-        return [python, "-m", "lts_backend"]
+        return [python, "-P", "-m", "lts_backend"]
     environments = [str(ROOT / ".venv"), *filter(None, [os.environ.get("VIRTUAL_ENV")])]
     folders = [*(str(Path(environment, SCRIPTS)) for environment in environments), os.environ.get("PATH", "")]
     if command := shutil.which("lts", path=os.pathsep.join(folders)):
@@ -41,6 +41,9 @@ def main() -> int:
     command = [*find_backend(), "learn", "--blender", bpy.app.binary_path, *sys.argv[sys.argv.index("--") + 1 :]]
     # These describe Blender's Python, and would break another.
     environment = {key: value for key, value in os.environ.items() if key not in ("PYTHONHOME", "PYTHONPATH")}
+    if os.name == "posix":  # in Blender's place, so that whatever kills it ends learning too
+        sys.stdout.flush()
+        os.execvpe(command[0], command, environment)
     return 0 if subprocess.call(command, env=environment) == 0 else 1
 
 

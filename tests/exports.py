@@ -167,3 +167,15 @@ def label_studio_yolo(folder):
     for name, (_, things) in PHOTOS.items():
         photo(folder / "images" / f"{name}.jpg", name)
         put(folder / "labels" / f"{name}.txt", yolo_rows(things))
+
+
+def run_lengths(folder):
+    """COCO, with a mask in each of its two forms."""
+    photo(folder / "a.png", next(iter(PHOTOS)))
+    masks = [{"size": SIZE[::-1], "counts": counts} for counts in ([40, 20, 740], "X1d0Tg0")]
+    things = [{"image_id": 1, "category_id": 1, "segmentation": each} for each in masks]
+    image = {"id": 1, "file_name": "a.png"}
+    put(
+        folder / "a.json",
+        json.dumps({"images": [image], "annotations": things, "categories": [{"id": 1, "name": "a"}]}),
+    )

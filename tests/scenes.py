@@ -62,3 +62,8 @@ def mask_folder(folder, count=6, classes=("sky", "road", "void"), seed=0):
         Image.fromarray(mask).save(folder / "masks" / f"{index}.png")
     (folder / "classes.txt").write_text("\n".join(classes) + "\n", encoding="utf-8")
     return folder
+
+
+def contents(folder):
+    """Of each file that is not hidden."""
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import lts_backend as lts
+from lts_backend.cli.main import main
 from lts_backend.stage.models import MODELS
 
 ROOT = Path(__file__).parents[1]
@@ -40,6 +41,13 @@ def test_the_tutorial_runs(command, tmp_path, monkeypatch, capsys):
     assert result["splits"] == {"train": 10, "val": 3, "test": 3} and result["classes"][0] == "black_screw"
     exec(example("tutorial.md", "python"), {})
     assert "_screw" in capsys.readouterr().out and len(list(Path("parts/detector/predictions").iterdir())) == 3
+
+
+def test_every_command_in_the_manual_parses():
+    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for line in re.findall(r"^lts (.*)", path.read_text(encoding="utf-8"), re.MULTILINE):
+            name, *arguments = shlex.split(line, comments=True)
+            assert main.commands[name].make_context(name, arguments).params
 
 
 def test_the_reference_has_every_asset_and_attribute():

@@ -104,7 +104,7 @@ def generate(
     with claim(folder, settings):
         writer = DatasetWriter(folder, encoder)
         written = writer.written()
-        rendered = {int(stem) for stem in written if stem.isdigit()}
+        rendered = {int(stem) for stem in written if stem.isdecimal()}
         if max(rendered, default=0) >= count:
             raise OutputError(
                 f"{folder} already holds {max(rendered) + 1} images. Ask for as many, or name a new folder."

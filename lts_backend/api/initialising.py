@@ -12,8 +12,8 @@ from ..datasets.mnist import read_mnist
 from ..datasets.names import ClassMap, absent_from, distinct, share_a_class
 from ..datasets.padding import fitted_padding
 from ..datasets.reading import read_dataset
-from ..errors import LtsError, OutputError, unknown
-from ..files import atomic, reference
+from ..errors import LtsError, unknown
+from ..files import reference, write_new
 from ..grammar.model_files import measure_with
 from ..grammar.reader import load_grammar, parse_grammar
 from ..learn.experiment import for_learning, read_by_a_run
@@ -162,16 +162,6 @@ def _labels(text: str) -> tuple[str, ...]:
     """The classes that a rule makes."""
     rules = yamlfile.parse(text, "grammar").value["rules"].values()
     return distinct([str(rule["label"]) for rule in rules if "label" in rule])
-
-
-def write_new(folder: Path, contents: dict[str, bytes]) -> None:
-    """Writes nothing if one of the files is there with other contents."""
-    for name, content in contents.items():
-        if (folder / name).exists() and (folder / name).read_bytes() != content:
-            raise OutputError(f"{folder / name} already exists. Name another folder.")
-    for name, content in contents.items():
-        with atomic(folder / name) as partial:
-            partial.write_bytes(content)
 
 
 def template_text(template: str, name: str) -> str:

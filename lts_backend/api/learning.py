@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import LtsError, unknown
-from ..files import claim, read_json
+from ..files import claim, read_stored
 from ..grammar.model_files import measure_with
 from ..learn.budget import Budget
 from ..learn.experiment import Experiment, load_experiment
@@ -40,6 +40,7 @@ def learn_grammar(
     if budget is not None:
         loaded = replace(loaded, budget=Budget.parse(budget))
     progress("Loading the model", 0)
+    from ..learn.checkpoint import CHECKPOINTS, remove_checkpoints
     from ..learn.methods import METHODS  # torch takes seconds to import, so faults in the files are reported first
     from .run import run
 
@@ -56,8 +57,9 @@ def learn_grammar(
             if loaded.judge:
                 print(f"To judge datasets, this will run {loaded.judge}", file=sys.stderr, flush=True)
             run(loaded, folder, method, seed, hardware, started, progress, watch)
+        remove_checkpoints(folder / CHECKPOINTS)
     return {
-        **read_json(folder / "result.json"),
+        **read_stored(folder / "result.json", ("format", "verdict", "scores", "parameters", "cost")),
         "learned": str(folder / "learned.yaml"),
         "report": str(folder / "report.html"),
     }

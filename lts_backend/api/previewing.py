@@ -5,10 +5,10 @@ from typing import Any
 
 from PIL.PngImagePlugin import PngInfo
 
-from ..datasets.images import opened
 from ..errors import DatasetError, LtsError, OutputError
 from ..files import atomic
 from ..grammar.schema import Grammar
+from ..imagefile import opened
 from ..progress import Forecast, Progress, silent
 from ..render.frame import Engine, Shot
 from ..render.hardware import Hardware

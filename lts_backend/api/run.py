@@ -13,7 +13,7 @@ from ..grammar.schema import Grammar
 from ..grammar.writer import save_grammar
 from ..learn import result
 from ..learn.advice import REAL_SHARES, advice
-from ..learn.checkpoint import remove_checkpoints
+from ..learn.checkpoint import CHECKPOINTS
 from ..learn.experiment import Experiment
 from ..learn.glimpse import Watch, watched
 from ..learn.guard import TRAININGS, Candidate, guard, real_tallies
@@ -44,7 +44,7 @@ def run(
     progress: Progress,
     watch: Watch | None,
 ) -> None:
-    budget, checkpoints = experiment.budget, folder / "checkpoints"
+    budget, checkpoints = experiment.budget, folder / CHECKPOINTS
     with Renderer(hardware) as renderer:
         backbone = Backbone(experiment.backbone) if experiment.real.photographed else None
         progress("Reading the photos", 0)
@@ -109,7 +109,6 @@ def run(
     save_grammar(learned, folder / "learned.yaml")
     write_text(folder / "report.html", report_page(found, drawn, experiment.truth, pictures))
     write_json(folder / "result.json", found, indent=1)  # last, since it marks the run as finished
-    remove_checkpoints(checkpoints)
 
 
 def _judged(judge: Judge, grammar: Grammar, seed: int, first_scene: int, candidate: Candidate) -> float:

@@ -1,6 +1,7 @@
 """Progress on standard error, and the result on standard output."""
 
 import json
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ from typing import Any, NoReturn
 
 import click
 
-from ..errors import LtsError
+from ..errors import EXPECTED, explained
 from ..progress import Progress
 
 _SECONDS_BETWEEN_LINES = 10
@@ -20,18 +21,21 @@ def perform(job: Callable[[Progress], dict[str, Any]], describe: Callable[[Any],
     try:
         with _progress() as progress, redirect_stdout(sys.stderr):
             result = job(progress)
-    except LtsError as error:
-        _fail(str(error), 1, as_json)
-    except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1, as_json)
+    except EXPECTED as error:
+        _fail(explained(error), 1, as_json)
     except KeyboardInterrupt:
         _fail("Interrupted. Repeat the command to continue.", 130, as_json)
-    click.echo(json.dumps(result) if as_json else "\n".join(describe(result)))
+    click.echo(json.dumps(result) if as_json else _printable("\n".join(describe(result))))
     return result
 
 
+def _printable(text: str) -> str:
+    """A file's name may hold codes that a terminal would obey."""
+    return re.sub(r"[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff]", lambda code: ascii(code[0])[1:-1], text)
+
+
 def _fail(message: str, status: int, as_json: bool) -> NoReturn:
-    click.echo(f"Error: {message}", err=True)
+    click.echo(_printable(f"Error: {message}"), err=True)
     if as_json:
         click.echo(json.dumps({"error": message}))
     sys.exit(status)

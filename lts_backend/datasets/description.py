@@ -28,9 +28,9 @@ def describe_dataset(folder: Path, format: str, labelling: Labelling) -> None:
 
 def photos_cut_for(folder: Path) -> Collection[str]:
     """Of a generated dataset, or of one split of it."""
-    for manifest in (folder / MANIFEST, folder.resolve().parent / MANIFEST):
+    for manifest in filter(Path.is_file, (folder / MANIFEST, folder.resolve().parent / MANIFEST)):
         try:
             return set(read_json(manifest)[CUT_FROM])
-        except (OSError, ValueError, LookupError, TypeError):
+        except (OSError, ValueError, LookupError, TypeError, RecursionError):
             continue
     return ()

@@ -1,15 +1,13 @@
 """Image files."""
 
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
-from ..errors import DatasetError
+from ..imagefile import opened
 
 _SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"}
 
@@ -18,21 +16,12 @@ def is_image(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[Image.Image]:
-    try:
-        with Image.open(path) as image:
-            yield image
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-        raise DatasetError(f"{path}: not a readable image ({error})") from None
-
-
 def image_size(path: Path) -> tuple[int, int]:
     """Width and height, as EXIF orientation turns the photo."""
     with opened(path) as image:
         # Looking for EXIF in a PNG that has none decodes all its pixels.
         tagged = image.format != "PNG" or "exif" in image.info
-        sideways = tagged and image.getexif().get(ExifTags.Base.Orientation, 1) > 4
+        sideways = tagged and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
         return (image.height, image.width) if sideways else image.size
 
 
@@ -57,8 +46,6 @@ def image_bytes(pixels: Image.Image, suffix: str) -> bytes:
     """A JPEG or a PNG."""
     if suffix == ".jpg":
         pixels.save(encoded := BytesIO(), "JPEG", quality=95, subsampling=0)
-    else:
-        pixels.save(
-            encoded := BytesIO(), "PNG", compress_type=zlib.Z_RLE
-        )  # a third of the time, and on photos no larger
+    else:  # in a third of the time, and on photos no larger
+        pixels.save(encoded := BytesIO(), "PNG", compress_type=zlib.Z_RLE)
     return encoded.getvalue()

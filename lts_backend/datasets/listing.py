@@ -28,7 +28,7 @@ def split_named(name: str) -> str | None:
 
 def visible_files(folder: Path) -> list[Path]:
     """All files under a folder but hidden ones and lts's own output, with frame 9 before frame 10."""
-    files, seen = [], set[str]()
+    files, seen = list[str](), set[str]()
     for parent, folders, names in os.walk(folder, followlinks=True):
         if MANIFEST in names and seen:  # renders must not pass for the user's photos
             folders.clear()
@@ -41,8 +41,13 @@ def visible_files(folder: Path) -> list[Path]:
             and not (name == "scenes" and MANIFEST in names)
             and os.path.realpath(f"{parent}/{name}") not in seen
         ]
-        files += [f"{parent}/{name}" for name in names if not name.startswith(".")]
+        files += filterfalse(_endless, (f"{parent}/{name}" for name in names if not name.startswith(".")))
     return list(map(Path, sorted(files, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path))))
+
+
+def _endless(path: str) -> bool:
+    """A pipe or a device, which reading might never finish."""
+    return not os.path.isfile(path) and os.path.exists(path)  # noqa: PTH110, PTH113
 
 
 def text_rows(path: Path) -> Iterator[tuple[int, str]]:
@@ -85,7 +90,8 @@ class Listing:
     def describing(self, pattern: str, fits: Callable[[Path], bool] = bool) -> list[Path]:
         """Files with such a name. One split of an export shares those at the export's root."""
         above = self.folder.resolve().parent
-        for files in (self.files, *([sorted(above.iterdir())] if split_named(self.folder.resolve().name) else [])):
+        shared = sorted(filter(Path.is_file, above.iterdir())) if split_named(self.folder.resolve().name) else []
+        for files in (self.files, shared):
             if found := [path for path in files if re.fullmatch(pattern, path.name.lower()) and fits(path)]:
                 self.beside.update(() if files is self.files else found)
                 return found

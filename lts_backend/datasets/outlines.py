@@ -1,11 +1,13 @@
 """Between objects' outlines and their pixels."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from pycocotools import mask as rle
 
+from ..imagefile import MAX_PIXELS
 from .images import resize_mask
 
 
@@ -18,8 +20,7 @@ def painted(
     for index in np.argsort(areas, kind="stable")[::-1]:
         (left, top, right, bottom), outline = things[index]
         if isinstance(outline, dict):
-            listed = isinstance(outline["counts"], list)
-            pixels = resize_mask(rle.decode(rle.frPyObjects(outline, *outline["size"]) if listed else outline), size)
+            pixels = resize_mask(rle.decode(outline), size)
         else:
             polygons = outline or [[left, top, right, top, right, bottom, left, bottom]]
             # Tracing costs as much as a polygon is long, however far outside the image it strays.
@@ -27,6 +28,21 @@ def painted(
             pixels = rle.decode(rle.merge(rle.frPyObjects([each.ravel().tolist() for each in scaled], *size[::-1])))
         instances[pixels.astype(bool)] = index + 1
     return instances
+
+
+def checked_runs(outline: dict[str, Any]) -> dict[str, Any]:
+    """COCO's run lengths, in their compressed form. pycocotools trusts what it is given."""
+    (height, width), counts = map(int, outline["size"]), outline["counts"]
+    if min(height, width) < 1 or height * width > MAX_PIXELS:
+        raise ValueError(f"a mask has 1 to {MAX_PIXELS:,} pixels")
+    if isinstance(counts, list):
+        if min(counts) < 0 or sum(counts) > height * width:
+            raise ValueError("its run lengths do not fit its size")
+        return rle.frPyObjects({"size": [height, width], "counts": counts}, height, width)
+    # A number is a few letters that say "more follows", and then one that does not.
+    if not re.fullmatch(r"(?:[P-o]{0,6}[0-O])+", counts):
+        raise ValueError("its run lengths are not valid")
+    return {"size": [height, width], "counts": counts}
 
 
 def run_lengths(pixels: np.ndarray) -> dict[str, Any]:

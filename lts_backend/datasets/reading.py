@@ -1,5 +1,6 @@
 """Reads a dataset in whichever format it has."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ import numpy as np
 
 from ..errors import DatasetError
 from ..files import MANIFEST
+from ..imagefile import check_pixels
 from .copies import copies_among
 from .dataset import TEST, TRAIN, VAL, Dataset, Example, class_lookup
 from .formats import READERS
@@ -16,6 +18,7 @@ from .listing import Listing, split_named
 from .names import ClassMap, class_key
 from .writing import REAL, UNFINISHED
 
+_MOST_OBJECTS = 65_000  # they are numbered in 16 bits
 _OTHER_IMAGES = (".heic", ".heif", ".avif", ".gif", ".dng", ".cr2", ".nef", ".arw")
 
 
@@ -38,6 +41,7 @@ def read_dataset(folder: str | Path, class_map: ClassMap | None = None) -> Datas
             raise DatasetError(
                 f"{folder}: no images found" + "".join(f". {key}: {others[key]}" for key in list(others)[:1])
             )
+        _check_limits(dataset)
         rendered = (root / MANIFEST).exists() and not any(each.stem.startswith(REAL) for each in listing.images)
         dataset = replace(
             dataset, left_out=dataset.left_out | others, rendered=rendered, photographed=bool(listing.images)
@@ -46,6 +50,18 @@ def read_dataset(folder: str | Path, class_map: ClassMap | None = None) -> Datas
         return _renamed(_apart(dataset, listing), class_map or ClassMap())
     except OSError as error:
         raise DatasetError(f"{error.filename}: {error.strerror}") from None
+
+
+def _check_limits(dataset: Dataset) -> None:
+    for name in dataset.classes:
+        if not name.strip() or any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
+            raise DatasetError(f"{dataset.folder}: the class {name[:60]!r} is not one line of text")
+    for example in dataset.examples:
+        check_pixels(example.image, *example.extent or (1, 1))
+        if example.extent and min(example.extent) < 1:
+            raise DatasetError(f"{example.image}: its labels give it a side of less than a pixel")
+        if len(example.objects) > _MOST_OBJECTS:
+            raise DatasetError(f"{example.image}: past the limit of {_MOST_OBJECTS:,} objects in an image")
 
 
 def _apart(dataset: Dataset, listing: Listing) -> Dataset:

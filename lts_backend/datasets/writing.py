@@ -12,8 +12,10 @@ import numpy as np
 import OpenEXR
 from PIL import Image
 
-from ..files import read_json, write_bytes
+from ..errors import OutputError
+from ..files import read_stored, write_bytes
 from ..render.frame import Frame, Quality, Shot
+from .dataset import SPLITS
 from .description import describe_dataset
 from .formats import WRITERS
 from .images import image_bytes
@@ -23,6 +25,7 @@ from .splits import split_of
 
 UNFINISHED = "UNFINISHED"
 REAL = "real-"  # begins a real photo's name
+_SCENE_KEYS = ("image", "split", "labels")
 
 
 def shot_for(format: str, size: tuple[int, int], quality: Quality) -> Shot:
@@ -70,20 +73,27 @@ class DatasetWriter:
     def written(self) -> set[str]:
         """The stems of the images that are whole."""
         scenes = self.folder.glob("scenes/[!.]*.json")
-        return {path.stem for path in scenes if (self.folder / read_json(path)["image"]).exists()}
+        return {path.stem for path in scenes if (self.folder / str(read_stored(path, _SCENE_KEYS)["image"])).exists()}
 
     def add(self, files: Mapping[Path, bytes]) -> None:
         if not (self.folder / UNFINISHED).exists():
             describe_dataset(self.folder, self._encoder.format, self._encoder.labelling)
-            (self.folder / UNFINISHED).touch()
+            write_bytes(self.folder / UNFINISHED, b"")
         for path, content in files.items():
             write_bytes(self.folder / path, content)
 
     def finish(self, stems: Iterable[str]) -> None:
-        scenes = ((stem, read_json(self.folder / "scenes" / f"{stem}.json")) for stem in stems)
-        outputs = (Output(scene["split"], stem, scene["labels"]) for stem, scene in scenes)
-        WRITERS[self._encoder.format].finish(self.folder, self._encoder.labelling, outputs)
+        try:
+            WRITERS[self._encoder.format].finish(self.folder, self._encoder.labelling, map(self._output, stems))
+        except (LookupError, TypeError) as error:
+            raise OutputError(f"{self.folder / 'scenes'} is damaged ({error!r}). Name a new folder.") from None
         (self.folder / UNFINISHED).unlink(missing_ok=True)
+
+    def _output(self, stem: str) -> Output:
+        scene = read_stored(path := self.folder / "scenes" / f"{stem}.json", _SCENE_KEYS)
+        if scene["split"] not in (None, *SPLITS):  # it names a folder to write in
+            raise OutputError(f"{path} is damaged. Remove it, and repeat the command.")
+        return Output(scene["split"], stem, scene["labels"])
 
 
 def _shareable(graph: dict[str, Any]) -> dict[str, Any]:

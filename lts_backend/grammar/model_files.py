@@ -27,7 +27,8 @@ from ..stage.models.scenery import LOOK_STOPS
 from ..stage.models.surfaces import built_in_inputs
 from .hulls import hull_points
 
-_VERSION = 2
+_VERSION = 3
+_COMPANIONS = (".mtl", ".bin", ".glbin", ".glbuf")
 _PATIENCE_SECONDS = 600
 _KINDS: dict[str, Attribute] = {
     "number": Number(0),
@@ -87,9 +88,8 @@ class _Surveyor:
             try:
                 if self._blender is None:
                     self._blender = Blender(self.executable, {"device": "cpu", "threads": 1, "memory": 0})
-                    self._blender.receive(_PATIENCE_SECONDS)
-                self._blender.send(request | {"folder": self._blender.folder})
-                found = self._blender.receive(_PATIENCE_SECONDS)
+                    self._blender.reply(_PATIENCE_SECONDS)
+                found = self._blender.reply(_PATIENCE_SECONDS, request)
             except BlenderError as error:
                 self.close()
                 raise FileError(f"{file}: {error}") from None
@@ -149,7 +149,9 @@ def _companions(model: Path) -> list[str]:
     elif model.suffix.lower() == ".gltf":
         with suppress(ValueError, KeyError, TypeError, RecursionError):  # the importer says what is wrong
             names += (unquote(each["uri"]) for each in read_json(model)["buffers"])
-    return list(filter(os.path.isfile, dict.fromkeys(str(model.parent / name) for name in names)))
+    # By their endings, or a stranger's model could have any of the user's files packed with it.
+    named = (str(model.parent / name) for name in names if name.lower().endswith(_COMPANIONS))
+    return list(filter(os.path.isfile, dict.fromkeys(named)))
 
 
 def _kept(asset: str, up: str) -> dict[str, Any]:

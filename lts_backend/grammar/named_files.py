@@ -1,12 +1,15 @@
 """The files that a grammar names: models, sets, images, sheets and stacks of pictures."""
 
 import glob
+import re
+import struct
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ..errors import FileError, unknown
+from ..errors import DatasetError, FileError, unknown
+from ..imagefile import check_pixels, opened
 from ..stage.models.files import SUFFIXES, file_and_part, suffix_of
 from ..stage.models.model import File
 from ..stage.models.pictures import LARGEST_SIDE, open_stack
@@ -15,7 +18,7 @@ from ..yamlfile import Field
 from .model_files import survey, survey_set
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".hdr", ".exr")
-_SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"RIFF", b"II*", b"MM\0*", b"BM", b"#?", b"v/1\x01")
+_HEADER_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,10 @@ def checked_file(field: Field, wanted: File) -> tuple[str, list[str]]:
         field.fail(
             f"there is no file {file_and_part(path)[0]}" + " Write {choice: ...} round a pattern." * ("*" in path)
         )
+    check = {"model": _model, "image": _image, "sheet": _sheet, "stack": _stack, "set": _set}[wanted.kind]
     try:
-        return path, {"model": _model, "image": _image, "sheet": _sheet, "stack": _stack, "set": _set}[wanted.kind](
-            path
-        )
-    except (FileError, OSError) as error:
+        return path, check(path)
+    except (FileError, DatasetError, OSError) as error:
         field.fail(str(error))
 
 
@@ -71,8 +73,16 @@ def _set(path: str) -> list[str]:
 def _image(path: str) -> list[str]:
     """Blender would draw one that it cannot read in pink."""
     with Path(path).open("rb") as file:
-        if not file.read(4).startswith(_SIGNATURES):
-            raise FileError(f"{path} is not an image. These are: {', '.join(_IMAGES)}")
+        head = file.read(_HEADER_BYTES)
+    if head.startswith(b"#?") and (sides := re.search(rb"\n[-+][XY] (\d{1,9}) [-+][XY] (\d{1,9})", head)):
+        check_pixels(Path(path), *map(int, sides.groups()))
+    elif head.startswith(b"v/1\x01") and (window := re.search(rb"(?s)dataWindow\0box2i\0.{4}(.{16})", head)):
+        left, top, right, bottom = struct.unpack("<4i", window[1])
+        check_pixels(Path(path), right - left + 1, bottom - top + 1)
+    else:
+        with opened(Path(path)) as image:
+            if image.format in ("GIF", "AVIF"):
+                raise FileError(f"{path} is not an image that Blender reads. These are: {', '.join(_IMAGES)}")
     return [path]
 
 

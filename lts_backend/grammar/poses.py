@@ -1,7 +1,7 @@
 """Where a node's attributes put it in its parent's frame: in the area, on the surface or along a path."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import atan2, cos, degrees, hypot, radians, sin
 from random import Random
 from typing import Any
@@ -27,7 +27,6 @@ class Figure:
         self._key, self._stretch = mesh_key(node.asset, node.variant, node.attributes)
         if is_file(node.asset):
             self._stretch = [file_scale(node.attributes, 2 * max(measure(self._key).bounds.half))] * 3
-        self._parts: list[Box] = []
 
     @classmethod
     def of(cls, node: Node) -> "Figure | None":
@@ -41,10 +40,9 @@ class Figure:
     def size(self) -> np.ndarray:
         return 2 * np.array(self.bounds.half)
 
-    @property
+    @cached_property
     def parts(self) -> list[Box]:
-        self._parts = self._parts or [part.stretched(self._stretch) for part in measure(self._key).parts]
-        return self._parts
+        return [part.stretched(self._stretch) for part in measure(self._key).parts]
 
     def turned(self, rotation: np.ndarray) -> np.ndarray:
         """Every vertex, after a 3x3 rotation and scale."""

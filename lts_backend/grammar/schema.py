@@ -110,9 +110,7 @@ class Grammar:
     behind: Mapping[tuple[Any, ...], list[str]]  # likewise, the files that each stands for or reads
     transformer: "Transformer | None" = None
     box_padding: float | None = None  # how loosely the user's boxes are drawn, in image widths
-    pieces: Mapping[str, Mapping[int, str]] = field(
-        default_factory=dict
-    )  # each one's photo's digest, by sheet and number
+    pieces: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # photos' digests, by sheet and number
 
     @property
     def photos(self) -> set[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from ruamel.yaml.comments import CommentedMap
 
 from .. import yamlfile
-from ..files import reference, write_bytes, write_text
+from ..files import reference, write_bytes
 from .distributions import Distribution, Normal
 from .schema import Grammar
 from .transformer_file import FILE_NAME, transformer_bytes
@@ -17,10 +17,14 @@ _DIGITS = 5
 
 
 def save_grammar(grammar: Grammar, path: Path, transformer_name: str = FILE_NAME) -> None:
-    """With its transformer beside it."""
-    if grammar.transformer:
-        write_bytes(path.with_name(transformer_name), transformer_bytes(grammar.transformer))
-    write_text(path, grammar_text(grammar, path.parent, transformer_name))
+    for name, content in grammar_files(grammar, path, transformer_name).items():
+        write_bytes(path.with_name(name), content)
+
+
+def grammar_files(grammar: Grammar, path: Path, transformer_name: str = FILE_NAME) -> dict[str, bytes]:
+    """By name: its transformer, which lies beside it, and then itself."""
+    files = {transformer_name: transformer_bytes(grammar.transformer)} if grammar.transformer else {}
+    return files | {path.name: grammar_text(grammar, path.parent, transformer_name).encode()}
 
 
 def grammar_text(grammar: Grammar, folder: Path | None = None, transformer_name: str = FILE_NAME) -> str:

@@ -4,20 +4,25 @@ Random draws need no saving, since each depends on the seed and a step's or a sc
 """
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
 
-from ..files import atomic
+from ..errors import OutputError
+from ..files import write_bytes
 from ..grammar.schema import Policy
 from ..grammar.transformer_file import describe, restored
 from .requests import Batch, Request
 
 Arrays = dict[str, np.ndarray]
-_FORMAT = 1
+_FORMAT = 1  # changes with the views that a batch holds
+CHECKPOINTS = "checkpoints"  # in a run's folder
 _STATE = "state.safetensors"
 
 
@@ -70,15 +75,24 @@ def under(prefix: str, arrays: Arrays) -> Arrays:
 
 def _save(path: Path, record: dict[str, Any], arrays: Arrays) -> None:
     text = np.frombuffer(json.dumps({"format": _FORMAT, **record}).encode(), dtype=np.uint8)
-    with atomic(path) as partial:
-        save_file({key: np.asarray(values, order="C") for key, values in arrays.items()} | {"record": text}, partial)
+    write_bytes(path, save({key: np.asarray(each, order="C") for key, each in arrays.items()} | {"record": text}))
 
 
 def _load(path: Path) -> tuple[dict[str, Any], Arrays]:
     arrays = load_file(path)
     record = json.loads(arrays.pop("record").tobytes())
-    del record["format"]
+    if record.pop("format") != _FORMAT:
+        raise ValueError("another version of lts wrote it")
     return record, arrays
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[None]:
+    """Round all that takes a run's progress up again."""
+    try:
+        yield
+    except (SafetensorError, LookupError, TypeError, ValueError, AttributeError, RuntimeError) as error:
+        raise OutputError(f"{folder} cannot be continued ({error}). Remove it to start this run again.") from None
 
 
 def _path(folder: Path, number: int) -> Path:

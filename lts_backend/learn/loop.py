@@ -1,11 +1,12 @@
 """The loop that every method shares. It owns the simulator, the budget, progress and checkpoints."""
 
 import time
+from functools import cached_property
 from pathlib import Path
 
 from ..progress import Progress, data_size, duration
 from .budget import Budget
-from .checkpoint import load_batches, load_state, save_batch, save_state
+from .checkpoint import load_batches, load_state, reading, save_batch, save_state
 from .methods.method import Method
 from .observations import Observations, joined
 from .requests import Batch, Request, Update
@@ -27,12 +28,13 @@ class Loop:
         """`budget` is for the search alone. `started` is when, by `time.monotonic`, this process began on the run."""
         self._method, self._simulator, self._budget, self._folder = method, simulator, budget, folder
         self._workers = workers
-        method.batches += load_batches(folder, method.grammar.prior)
-        reached = [(batch.renders, batch.seconds) for batch in method.batches]
-        if saved := load_state(folder):
-            method.history += saved[0]["history"]
-            method.restore(saved[1])
-            reached.append((method.history[-1]["renders"], method.history[-1]["seconds"]))
+        with reading(folder):
+            method.batches += load_batches(folder, method.grammar.prior)
+            reached = [(batch.renders, batch.seconds) for batch in method.batches]
+            if saved := load_state(folder):
+                method.history += saved[0]["history"]
+                method.restore(saved[1])
+                reached.append((method.history[-1]["renders"], method.history[-1]["seconds"]))
         # On resuming, the time up to the last checkpoint counts, and the time taken to start again does not.
         self.renders, seconds = max(reached, default=(0, time.monotonic() - started))
         self._started, self._saved = time.monotonic() - seconds, seconds
@@ -64,7 +66,7 @@ class Loop:
             said += f"; up to {duration(max(self._paces.values()) * self._budget.amount * (1 - done))} left"
         progress(f"{said}; up to {data_size(self._checkpoint_bytes)} on disk", done)
 
-    @property
+    @cached_property
     def _checkpoint_bytes(self) -> float:
         """A draft is stored as a photo is observed."""
         seen, (width, height) = self._method.target.learning, self._method.target.size

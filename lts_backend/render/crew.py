@@ -1,5 +1,6 @@
 """This machine's Blender workers. A cluster runs a crew of one in each of its actors."""
 
+import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from ..errors import BlenderError, SetupError
 from ..grammar.graph import SceneGraph
 from ..grammar.sampling import sample
 from ..grammar.schema import Grammar
+from ..progress import data_size
 from .frame import Frame, Shot
 from .hardware import Hardware
 from .labels import make_frame
@@ -23,6 +25,7 @@ Scene = int | SceneGraph  # the index of one to sample, or a placed graph
 WORKERS_ON_A_GPU = 2  # one builds its scene while the other renders
 _MOST_WORKERS = 16  # more cores become threads
 _WORKER_BYTES, _BYTES_A_PIXEL, _BYTES_A_FILE_BYTE = 600e6, 450, 20
+_SCRATCH_BYTES_A_PIXEL = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +121,11 @@ class Crew:
             self._workers[slot] = self._worker(slot)
             if isinstance(error, SetupError):
                 raise
+            if (free := shutil.disk_usage(folder).free) < _SCRATCH_BYTES_A_PIXEL * shot.size[0] * shot.size[1]:
+                raise SetupError(
+                    f"Renders pass through {Path(folder).parent}, whose disk has {data_size(free)} free. "
+                    "Make room or set TMPDIR, and repeat the command."
+                ) from None
             if not again:
                 raise BlenderError(f"Scene {graphs[0].index} of seed {graphs[0].seed} failed twice. {error}") from None
         return [self._render(slot, [graph], shot, folder, again=False)[0] for graph in graphs]

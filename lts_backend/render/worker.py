@@ -26,7 +26,7 @@ class Worker(Blender):
     def ready(self) -> dict[str, Any]:
         """Blender's `version`, the `gpus` that it finds, whether it has a `denoiser`, and its passes' `channels`."""
         if not self._about:
-            self._about = self.receive(_PATIENCE_SECONDS)
+            self._about = self.reply(_PATIENCE_SECONDS)
             if machine.core_count() < len(machine.allowed_cores()):  # other containers may have chosen the same cores
                 self.release_cores()
             if self._hardware.device == "gpu" and not self._about["gpus"]:
@@ -46,6 +46,5 @@ class Worker(Blender):
             }
             for number, graph in enumerate(graphs)
         ]
-        self.send({"shot": vars(shot), "scenes": scenes})
-        pixels = shot.size[0] * shot.size[1] * len(graphs)
-        return self.receive(_PATIENCE_SECONDS + _PATIENCE_PER_PIXEL * pixels)["scenes"]
+        patience = _PATIENCE_SECONDS + _PATIENCE_PER_PIXEL * shot.size[0] * shot.size[1] * len(graphs)
+        return self.reply(patience, {"shot": vars(shot), "scenes": scenes})["scenes"]

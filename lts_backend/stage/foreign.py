@@ -12,6 +12,8 @@ def disarm(owner: Any) -> bool:
     """Return whether it had Python drivers. An artist's Blender may be set to run those."""
     if isinstance(owner, bpy.types.Text):
         owner.use_module = False
+    for fluid in [each for each in getattr(owner, "modifiers", ()) if each.type == "FLUID"]:
+        fluid.show_render = fluid.show_viewport = False  # it would write its cache wherever the file says
     holders = filter(None, (owner, getattr(owner, "node_tree", None), getattr(owner, "shape_keys", None)))
     curves = [
         curve for each in holders if getattr(each, "animation_data", None) for curve in each.animation_data.drivers

@@ -76,7 +76,14 @@ class Source:
         images = {node.image for owner in shaded if owner for node in _images(owner.node_tree)}
         outside = [each for each in images if each.source == "FILE" and not each.packed_file]
         linked = {each.library for each in self.made if each.library} - {None}
-        return sorted({bpy.path.abspath(each.filepath, library=each.library) for each in [*outside, *linked]})
+        paths = {each: bpy.path.abspath(each.filepath, library=each.library) for each in [*outside, *linked]}
+        for each, path in paths.items():
+            if not Path(path).is_file():
+                raise ModelError(f"it needs {path}, which is missing")
+            # Or a stranger's model could have any of the user's files packed with it.
+            if not (path.lower().endswith(".blend") if each in linked else _is_image(path)):
+                raise ModelError(f"it needs {path}, which Blender cannot read")
+        return sorted(set(paths.values()))
 
     def _import(self) -> Any:
         before = set(bpy.data.objects)
@@ -161,15 +168,17 @@ def describe(asset: str, up: str, inputs: Mapping[str, Any], folder: str) -> dic
         "built_in": mesh.materials,
         "materials": materials,
         "nodes": source.nodes.described,
-        "files": checked_files(files),
+        "files": files,
         "blocked_drivers": source.scripted,
     }
 
 
-def checked_files(files: list[str]) -> list[str]:
-    if missing := [path for path in files if not Path(path).is_file()]:
-        raise ModelError(f"it needs {missing[0]}, which is missing")
-    return files
+@cache
+def _is_image(path: str) -> bool:
+    image = bpy.data.images.load(path)
+    readable = image.size[0] > 0
+    bpy.data.images.remove(image)
+    return readable
 
 
 _described: dict[str, Source] = {}

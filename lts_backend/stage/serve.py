@@ -1,9 +1,11 @@
-"""A worker's life: answer JSON lines from standard input until it closes, as it does when the parent ends."""
+"""A worker's life: answer JSON lines from standard input, and end as soon as that closes, as when the parent dies."""
 
 import json
 import os
-import sys
+import shutil
+import threading
 import traceback
+from queue import SimpleQueue
 from typing import Any, TextIO
 
 import bpy
@@ -20,9 +22,11 @@ _SURVEYS: dict[str, Any] = {"model": describe, "set": describe_set}
 
 
 def serve() -> None:
-    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    requests, replies = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # on Windows, libraries do not load while a thread waits on it
     os.dup2(2, 1)  # Blender's own chatter goes to the log
-    settings = json.loads(sys.stdin.readline())
+    settings, waiting = json.loads(requests.readline()), SimpleQueue[str]()
+    threading.Thread(target=_listen, args=(requests, waiting, settings["folder"]), daemon=True).start()
     version = ".".join(map(str, bpy.app.version))
     if bpy.app.version < compat.OLDEST:
         _send(replies, {"error": f"Blender {version} is too old: lts needs 4.2 or later."})
@@ -34,11 +38,11 @@ def serve() -> None:
     stage = Stage(bpy.data.scenes.new("lts"), rendered=True, memory=settings["memory"])
     shooter = Shooter(stage, Cycles(stage.scene, settings["threads"], on_gpu=bool(cards)))
     _send(replies, {"version": version, "gpus": cards, "denoiser": compat.has_denoiser(), "channels": compat.CHANNELS})
-    for line in sys.stdin:
+    for line in iter(waiting.get, None):
         try:
             request = json.loads(line)
             if survey := _SURVEYS.get(request.pop("describe", None)):
-                reply = survey(**request)
+                reply = survey(**request, folder=settings["folder"])
             else:
                 reply = {"scenes": [shooter.shoot(request["shot"], **scene) for scene in request["scenes"]]}
         except ModelError as error:
@@ -46,6 +50,13 @@ def serve() -> None:
         except Exception:
             reply = {"error": traceback.format_exc()}
         _send(replies, reply)
+
+
+def _listen(requests: TextIO, waiting: SimpleQueue[str], folder: str) -> None:
+    for line in requests:
+        waiting.put(line)
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
 
 
 def _send(replies: TextIO, message: dict[str, Any]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from mathutils import Matrix
 
 from . import compat
-from .importing import ModelError, Source, array_of, checked_files
+from .importing import ModelError, Source, array_of
 from .models.mesh import Mesh
 from .models.scenery import LOOK_STOPS, PART
 
@@ -114,7 +114,7 @@ def describe_set(path: str, folder: str) -> dict[str, Any]:
         "look": f"{folder}/look.png",
         "counts": list(map(len, corners)),
         "lineages": [piece.lineage for piece in meshes],
-        "files": checked_files(built.source.files([*materials, *lights, built.source.scene.world])),
+        "files": built.source.files([*materials, *lights, built.source.scene.world]),
     }
     bpy.data.batch_remove(built.made)
     return found

@@ -12,7 +12,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any, TextIO
 
-from ..errors import FileError, LtsError
+from ..errors import EXPECTED, FileError, explained
 from . import files, jobs, review, starting
 from .refreshing import refresh
 
@@ -51,10 +51,8 @@ def _answer(request: dict[str, Any], send: jobs.Send) -> dict[str, Any]:
     name = request.pop("do")
     try:
         return {"result": _JOBS[name](jobs.Reporter(send), **request) if name in _JOBS else _QUESTIONS[name](**request)}
-    except LtsError as error:
-        return {"error": (isinstance(error, FileError) and error.reason) or str(error)}
-    except OSError as error:
-        return {"error": f"{error.filename}: {error.strerror}" if error.filename else str(error)}
+    except EXPECTED as error:
+        return {"error": (isinstance(error, FileError) and error.reason) or explained(error)}
     except Exception as error:
         traceback.print_exc()
         return {"error": f"The backend failed: {error!r}"}

@@ -33,6 +33,8 @@ def reconciled(file: str, draft: str, base: str) -> tuple[str, str, bool]:
 def save(file: str, draft: str, base: str, overwrite: bool = False, to: str | None = None) -> dict[str, Any]:
     """Overwriting keeps the other version beside the file."""
     path, kept = Path(to or file), None
+    if path.suffix.lower() not in (".yaml", ".yml"):  # a .blend from anyone holds both the draft and its path
+        raise OutputError(f"A grammar's name must end in .yaml, and {path.name} does not. Save it under a new name.")
     if path != Path(file):
         if path.exists():
             raise OutputError(f"{path} already exists. Name a new file.")

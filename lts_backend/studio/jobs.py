@@ -9,13 +9,14 @@ from typing import Any
 import lts_backend as api
 
 from .. import yamlfile
-from ..api.initialising import photo_size, write_new
+from ..api.initialising import photo_size
 from ..datasets.reading import read_dataset
-from ..files import reference
+from ..errors import LtsError
+from ..files import reference, write_new
 from ..grammar.model_files import measure_with
 from ..grammar.reader import parse_grammar
 from ..grammar.schema import Grammar
-from ..grammar.writer import save_grammar
+from ..grammar.writer import grammar_files, save_grammar
 from ..learn.glimpse import Glimpse
 from ..render.hardware import Hardware
 from .draft import Draft
@@ -50,6 +51,9 @@ def learn(
 ) -> dict[str, Any]:
     if not (experiment := Path(out, "experiment.yaml")).exists():
         _write_experiment(file, draft, blender, experiment, **real)
+    # The panel writes none, but a .blend from anyone may name the run to continue.
+    if "judge" in yamlfile.parse(yamlfile.read_text(experiment), str(experiment)).mapping():
+        raise LtsError(f"{experiment} names a judge, which is a program. If you trust it, use 'lts learn'.")
     found = api.learn_grammar(
         experiment,
         Path(out, "run"),
@@ -104,5 +108,5 @@ def _write_experiment(file: str, text: str, blender: str | None, path: Path, pho
     }
     if not labelled:
         settings = {key: each for key, each in settings.items() if key != "classes"} | {"labelled": False}
-    save_grammar(grammar, path.with_name("grammar.yaml"))
-    write_new(path.parent, {path.name: yamlfile.dump(settings).encode()})
+    files = grammar_files(grammar, path.with_name("grammar.yaml"))
+    write_new(path.parent, files | {path.name: yamlfile.dump(settings).encode()})

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from .. import yamlfile
-from ..api.initialising import write_new
 from ..datasets.names import ClassMap
 from ..datasets.reading import read_dataset
 from ..errors import LtsError
+from ..files import write_new
 from ..learn.experiment import for_learning, read_by_a_run
 from ..progress import silent
 from .draft import Draft

@@ -11,6 +11,8 @@ from ..datasets.difficulty import KIN, LEVELS, Level
 from ..datasets.images import resize_mask
 from ..datasets.names import ClassMap, class_key
 from ..datasets.padding import padded
+from ..errors import DatasetError
+from ..grammar.schema import MAX_CLASSES
 from ..render.frame import UNLABELLED, Frame
 
 NO_BOXES = np.zeros((0, 5), dtype=np.float32)
@@ -74,6 +76,8 @@ class Labeller:
     """Turns other people's classes into a task's."""
 
     def __init__(self, task: str, classes: Sequence[str], conventions: Conventions | None = None) -> None:
+        if len(classes) > MAX_CLASSES:
+            raise DatasetError(f"{len(classes):,} classes are past the limit of {MAX_CLASSES}. Name those to score.")
         self._task, self._classes, self._conventions = task, classes, conventions or Conventions()
         self._indices = {class_key(name): index for index, name in enumerate(classes)}
         self.locates = task != "classify"

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from ..datasets.dataset import Dataset, Example
 from ..datasets.images import image_size, read_photo, resize_mask
 from ..errors import FileError
-from ..files import atomic
+from ..files import write_bytes
 from ..progress import Forecast, Progress
 from .backbone import Backbone, working_size
 from .labels import Conventions, Labeller, Labels, Prediction, Sample
@@ -91,10 +91,8 @@ class Predictor:
 
     def save(self, path: Path) -> None:
         about = json.dumps({"format": _FORMAT, "channels": self.channels, **asdict(self.recipe)})
-        with atomic(path) as partial:
-            save_file(
-                {key: each.cpu().contiguous() for key, each in self.model.state_dict().items()}, partial, {"lts": about}
-            )
+        weights = {key: each.cpu().contiguous() for key, each in self.model.state_dict().items()}
+        write_bytes(path, save(weights, {"lts": about}))
 
 
 def load_model(path: str | Path) -> Predictor:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,8 @@ def dress(document: Any, grammar: Grammar, real: Dataset, class_map: ClassMap, p
     """Edit the grammar's parsed YAML, and return the files that it then names. Rules share a sheet's one choice."""
     if not real.photographed:
         raise LtsError(f"{real.folder} holds labels alone, so there are no photos to cut textures from.")
+    if Path(grammar.file).resolve().is_relative_to(real.folder.resolve()):
+        raise LtsError(f"Textures would be taken for photos in {real.folder}. Keep the grammar outside that folder.")
     sheets, files, choices = cut_sheets(real, progress), dict[str, bytes](), dict[str, Any]()
 
     def choice(kind: str) -> Any:

@@ -7,7 +7,7 @@ import pytest
 from filelock import FileLock
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
-from scenes import TOY
+from scenes import TOY, contents
 
 import lts_backend as lts
 from lts_backend.datasets.reading import read_dataset
@@ -15,10 +15,6 @@ from lts_backend.errors import DatasetError, OutputError
 from lts_backend.grammar.reader import parse_grammar
 
 SMALL = {"size": (96, 64), "quality": "draft", "hardware": lts.Hardware("cpu", 1)}
-
-
-def files(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
 
 
 def test_coco_loads_in_pycocotools_and_agrees_with_masks(street, tmp_path):
@@ -62,13 +58,13 @@ def test_an_interrupted_dataset_is_refused_and_then_continued(tmp_path):
         read_dataset(tmp_path / "broken")
     assert lts.generate(grammar, 6, tmp_path / "broken", **SMALL)["rendered"] == 4
     lts.generate(grammar, 6, tmp_path / "whole", **SMALL)
-    assert files(tmp_path / "broken") == files(tmp_path / "whole")
+    assert contents(tmp_path / "broken") == contents(tmp_path / "whole")
 
 
 def test_nothing_is_overwritten(tmp_path):
     grammar = parse_grammar(TOY)
     lts.generate(grammar, 2, tmp_path / "set", **SMALL)
-    before = files(tmp_path)
+    before = contents(tmp_path)
     with pytest.raises(OutputError, match="other files"):
         lts.generate(grammar, 2, tmp_path, **SMALL)
     with pytest.raises(OutputError, match=r"other settings \(grammar, seed\)"):
@@ -79,7 +75,7 @@ def test_nothing_is_overwritten(tmp_path):
         lts.generate(grammar, 3, tmp_path / "set", **SMALL)
     with pytest.raises(OutputError, match="not a contact sheet"):
         lts.preview(grammar, tmp_path / "set" / "images" / "000000.png")
-    assert files(tmp_path) == before
+    assert contents(tmp_path) == before
 
 
 def test_a_job_that_could_not_start_does_not_hold_its_folder(tmp_path):

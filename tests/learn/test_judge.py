@@ -24,7 +24,7 @@ if __name__ == "__main__":
 def judged(toy_experiment, tmp_path):
     def write(judge, more=""):
         (tmp_path / "my judge.py").write_text(JUDGE)
-        text = toy_experiment.read_text().replace("steps: 100", "steps: 5")
+        text = toy_experiment.read_text().replace("steps: 40", "steps: 5")
         for name in ("grammar.yaml", "photos"):
             text = text.replace(f": {name}", f": {json.dumps(str(toy_experiment.with_name(name)))}")
         (tmp_path / "experiment.yaml").write_text(f"{text}judge: {json.dumps({'images': 6, **judge})}\n{more}")

@@ -22,7 +22,7 @@ def test_frames_are_the_same_with_any_number_of_workers(street):
         results.append(frames)
     for one, two in zip(results[0], results[1][::-1], strict=True):
         assert one.objects == two.objects
-        assert np.abs(one.colour - two.colour.astype(int)).mean() < 0.5
+        assert np.array_equal(one.colour, two.colour)
 
 
 def test_a_dead_worker_is_replaced_and_none_is_left_behind():

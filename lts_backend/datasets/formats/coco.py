@@ -15,11 +15,11 @@ from ...errors import DatasetError
 from ...files import atomic
 from ..dataset import Dataset, Example, Thing
 from ..listing import Listing, split_named
-from ..outlines import run_lengths
+from ..outlines import checked_runs, run_lengths
 from ..record import Encoded, Item, Labelling, Output, Record
 from .rows import checked_box, numbers
 
-_FAULTS = (KeyError, TypeError, ValueError, AttributeError, IndexError, RecursionError)
+_FAULTS = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError, RecursionError)
 _KEYS = ("images", "annotations", "categories")
 
 
@@ -91,12 +91,13 @@ def _thing(annotation: dict[str, Any], names: dict[Any, str]) -> Thing:
         raise ValueError(f"there is no category {annotation['category_id']}")
     outline = annotation.get("segmentation") or None
     if isinstance(outline, list):
-        outline = [polygon for polygon in outline if len(polygon) >= 6] or None
+        outline = [numbers(polygon) for polygon in outline if len(polygon) >= 6] or None
+    elif outline:
+        outline = checked_runs(outline)
     if annotation.get("bbox"):
         left, top, width, height = numbers(annotation["bbox"])
     elif isinstance(outline, dict):
-        listed = isinstance(outline["counts"], list)
-        left, top, width, height = rle.toBbox(rle.frPyObjects(outline, *outline["size"]) if listed else outline)
+        left, top, width, height = rle.toBbox(outline)
     elif outline:
         points = np.concatenate(outline).reshape(-1, 2)
         (left, top), (width, height) = points.min(axis=0), np.ptp(points, axis=0)

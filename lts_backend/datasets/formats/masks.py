@@ -10,9 +10,10 @@ from PIL import Image
 
 from ...errors import DatasetError
 from ...files import write_text
+from ...imagefile import opened
 from ...render.frame import UNLABELLED
 from ..dataset import Dataset, Example
-from ..images import image_bytes, image_size, is_image, opened
+from ..images import image_bytes, image_size, is_image
 from ..listing import Listing, text_rows
 from ..names import class_key
 from ..palette import PALETTE

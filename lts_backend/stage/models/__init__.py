@@ -21,7 +21,7 @@ from . import (
 )
 from .files import FILE, NODE_INPUTS, is_file
 from .mesh import Builder, Mesh
-from .model import Model, Shape
+from .model import File, Model, Shape
 from .path import Path
 
 _STREET = roads, vehicles, people, buildings, plants, furniture, signs, clutter
@@ -69,9 +69,11 @@ def mesh_key(asset: str, variant: int, attributes: Mapping[str, Any]) -> tuple[M
 
 @lru_cache(maxsize=2048)
 def build_mesh(key: MeshKey) -> Mesh:
-    builder, build = Builder(), MODELS[key.asset].build
-    assert build is not None
-    build(builder, Shape(**dict(key.shape)), Random(repr(key)))
+    builder, model = Builder(), MODELS[key.asset]
+    assert model.build is not None
+    # Without paths, or moving a grammar's folder would change its scenes.
+    seed = key._replace(shape=tuple(each for each in key.shape if not isinstance(model.attributes.get(each[0]), File)))
+    model.build(builder, Shape(**dict(key.shape)), Random(repr(seed)))
     return builder.finish()
 
 

@@ -11,10 +11,8 @@ from .files import local
 from .model import BACKDROP, PHOTO
 
 FORMAT = 1
-PIECES, TURN = (
-    "pieces",
-    "turn",
-)  # attributes: the pieces that a node may wear, and a number from 0 to 1 that varies them
+# Attributes: the pieces that a node may wear, and a number from 0 to 1 that varies them.
+PIECES, TURN = "pieces", "turn"
 
 
 class Sheet(NamedTuple):
