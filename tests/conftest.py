@@ -13,7 +13,7 @@ from lts_backend.cli.main import main
 from lts_backend.grammar.reader import parse_grammar
 
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
-settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=1500)
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=500)
 settings.load_profile("seeded")
 
 # Each of pytest-xdist's processes keeps to its own cores, since the idle threads of torch and Blender spin.

@@ -26,7 +26,7 @@ class DistributionLoss:
         with torch.no_grad():
             parts = [self._maps(part.to(DEVICE).float()) for part in torch.tensor(photos).split(8)]
         self._photos = [torch.cat(maps) for maps in zip(*parts, strict=True)]
-        self._scales = [torch.cdist(maps, maps).square().median() + 1e-9 for maps in self._photos]
+        self._scales = list(map(_usual_square, self._photos))
 
     def __call__(self, images: np.ndarray) -> tuple[float, np.ndarray]:
         """The loss for a batch of renders, and its gradient with respect to their pixels."""
@@ -44,6 +44,11 @@ class DistributionLoss:
             maps = stage(maps)
             flattened.append(maps.flatten(1))
         return flattened
+
+
+def _usual_square(maps: Tensor) -> Tensor:
+    """Of the distance between two rows; where they are all one, of their length."""
+    return torch.pdist(maps).square().median().nan_to_num() or maps[0].square().sum() + 1e-9
 
 
 def squared_mmd(first: Tensor, second: Tensor, scale: Tensor) -> Tensor:

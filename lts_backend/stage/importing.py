@@ -1,6 +1,7 @@
 """Imports a model file, and bakes all that it shows into one mesh, so that it has one id and one box."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from math import pi, radians
 from pathlib import Path
 from typing import Any

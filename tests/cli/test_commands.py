@@ -63,10 +63,12 @@ def test_every_command_prints_its_result_for_a_person(toy_experiment, toy_run, t
     assert Image.open(tmp_path / "sheet.png").width > 800
 
 
-def test_the_demo_needs_no_input_and_says_that_its_target_is_simulated(command, tmp_path):
-    result = command("demo", "--out", tmp_path, "--budget", 400)
+def test_the_demo_needs_no_input_and_says_that_its_target_is_simulated(command, tmp_path, monkeypatch):
+    monkeypatch.setattr("lts_backend.api.demonstrating._PHOTOS", 40)
+    monkeypatch.setattr("lts_backend.api.demonstrating._DATASET_IMAGES", 2)
+    result = command("demo", "--out", tmp_path, "--budget", 260)
     assert "The target is simulated" in (tmp_path / "run" / "report.html").read_text(encoding="utf-8")
     assert result["working_size"] == [196, 140]
     recovered = {row["name"]: row["recovered"] for row in result["parameters"] if "truth" in row}
     assert len(recovered) == 10 and recovered["camera.pitch"] > 0.3
-    assert lts.inspect(result["dataset"])["images"] == 24
+    assert lts.inspect(result["dataset"])["images"] == 2

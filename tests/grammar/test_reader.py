@@ -32,7 +32,7 @@ from lts_backend.grammar.writer import grammar_text
         ("    label: box", "    label: Sky", "differ only in letter case"),
         ("    label: box", "    one_of: box", "one_of never ends"),
         ("    label: box", "    distance: 3", "does not go with 'x'"),
-        ("label: box", "label: !!python/object/apply:os.getcwd []", "expected one line of text"),
+        ("label: box", "label: !!python/object/apply:os.getcwd []", "tags such as"),
         ("floor, box]", "{rule: box, count: {uniform: [1, 3]}}]", "whole number: use poisson or choice"),
     ],
 )  # fmt: skip

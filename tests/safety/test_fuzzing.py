@@ -19,6 +19,7 @@ from lts_backend.stage.models import MODELS
 from lts_backend.tasks.labels import Labeller
 from lts_backend.tasks.photos import photo_and_labels
 
+pytestmark = pytest.mark.filterwarnings("ignore::ruamel.yaml.error.ReusedAnchorWarning")
 ODD = [
     *(b"0", b"-1", b"1", b"0.5", b"255", b"1e9", b"-1e9", b"1e-9", b"1e999", b"9" * 30, b"9" * 400, b"NaN", b".nan"),
     *(b"", b"null", b"true", b"[]", b"{}", b"[[1]]", b'{"a": 1}', b'""', b'"\\u0000"', b'"\\ud800"', b"\xff", b"\n"),

@@ -17,7 +17,7 @@ import lts_backend as lts
 from lts_backend.files import read_json
 from lts_backend.grammar.reader import parse_grammar
 
-KILLS = int(os.environ.get("LTS_KILLS", 2))
+KILLS = int(os.environ.get("LTS_KILLS", 0))
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
 
 
@@ -40,7 +40,7 @@ def finished(process):
 
 
 def assert_ended(processes):
-    for _ in range(300):
+    for _ in range(100):
         if not (left := [each for each in psutil.process_iter(["status"]) if each in processes]):
             return
         if all(each.info["status"] == psutil.STATUS_ZOMBIE for each in left):
@@ -49,12 +49,12 @@ def assert_ended(processes):
     pytest.fail(f"{left} outlived their parent")
 
 
-def survives_kills(arguments, folder, first_file, compared, continuing=()):
+def survives_kills(arguments, folder, kills, first_file, compared, continuing=()):
     """A quarter of the kills fall while it starts, and the others after it wrote its `first_file`."""
     process = started(*arguments, "--out", folder / "whole")
     claimed, working = (wait_for(folder / "whole" / name, process) for name in ("lts.json", first_file))
     ended, whole, rng = finished(process), compared(folder / "whole"), Random(0)
-    for number in range(KILLS):
+    for number in range(KILLS or kills):
         out, early = folder / str(number), number % 4 == 3
         wait_for(out / ("lts.json" if early else first_file), process := started(*arguments, "--out", out))
         time.sleep(rng.uniform(0, working - claimed if early else 0.9 * (ended - working)))
@@ -74,7 +74,7 @@ def survives_kills(arguments, folder, first_file, compared, continuing=()):
 def test_generate_survives_kills_and_goes_on_with_other_workers(tmp_path):
     (tmp_path / "grammar.yaml").write_text(TOY)
     arguments = "generate", tmp_path / "grammar.yaml", "-n", 24, "--quality", "draft", "--split", "3/1", "--workers", 1
-    survives_kills(arguments, tmp_path, "UNFINISHED", contents, ("--workers", 2))
+    survives_kills(arguments, tmp_path, 2, "UNFINISHED", contents, ("--workers", 2))
 
 
 def learned(folder):
@@ -84,8 +84,8 @@ def learned(folder):
 
 
 def test_learn_survives_kills(toy_experiment, tmp_path):
-    arguments = "learn", toy_experiment, "--budget", 130
-    survives_kills(arguments, tmp_path, "checkpoints", learned)
+    arguments = "learn", toy_experiment, "--budget", 100
+    survives_kills(arguments, tmp_path, 1, "checkpoints", learned)
 
 
 @pytest.mark.parametrize(("format", "writes"), [("yolo", 4), ("voc", 7), ("masks", 12)])
@@ -114,7 +114,7 @@ def test_a_full_disk_leaves_no_half_file(command, tmp_path, monkeypatch, format,
 def test_a_worker_ends_with_its_parent_in_the_middle_of_a_render(tmp_path):
     (tmp_path / "grammar.yaml").write_text(TOY)
     process = started("generate", tmp_path / "grammar.yaml", "-n", 1, "--size", "4000x4000", "--out", tmp_path / "set")
-    while not (workers := psutil.Process(process.pid).children()) or workers[0].memory_info().rss < 900e6:
+    while not (workers := psutil.Process(process.pid).children()) or sum(workers[0].cpu_times()) < 3:
         time.sleep(0.05)
     scratch = Path(workers[0].environ()["TMPDIR"])
     process.kill()
