@@ -20,6 +20,7 @@ def mistakes(photo: np.ndarray, found: Prediction, labels: Labels, classes: Sequ
     if found.mask is not None:
         marks = resize_mask((labels.mask == kind) + 2 * ((found.mask == kind) & (labels.mask != UNLABELLED)), size)
         return np.where(marks[..., None], 0.45 * photo + 0.55 * _MARKS[marks], photo).astype(np.uint8)
+    found = found._replace(boxes=None if found.boxes is None else found.boxes[found.boxes[:, 0] == kind])
     return np.asarray(drawn(photo, found, (1, 1), labels.boxes[labels.boxes[:, 0] == kind, 1:], classes))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Suite:
+    title: str
     folds: tuple[tuple[str, tuple[str, ...]], ...]  # the folder to learn from, and those to score on
     images: int  # rendered for each arm
     generating: dict[str, Any]
@@ -16,8 +17,9 @@ class Suite:
 
 
 SUITES = {
-    "camvid": Suite((("fit", ("test",)),), 240, {"format": "masks", "size": (336, 252)}, highlight="car"),
+    "camvid": Suite("CamVid", (("fit", ("test",)),), 240, {"format": "masks", "size": (336, 252)}, highlight="car"),
     "kitti": Suite(
+        "KITTI",
         (("fold_a", ("fold_b",)), ("fold_b", ("fold_a",))),
         160,
         {"format": "kitti", "size": (644, 196), "classes": ["Car"]},
@@ -25,7 +27,11 @@ SUITES = {
         second_model=False,
     ),
     "screws": Suite(
-        (("train", ("valid", "test")),), 300, {"format": "yolo", "size": (294, 294), "loose_boxes": True}, models=True
+        "Screws",
+        (("train", ("valid", "test")),),
+        300,
+        {"format": "yolo", "size": (294, 294), "loose_boxes": True},
+        models=True,
     ),
 }
 

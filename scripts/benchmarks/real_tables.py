@@ -16,6 +16,7 @@ from lts_backend.tasks.intervals import resampled_scores
 from lts_backend.tasks.task import Task
 
 _MODELS = {"first": "", "second": ", with a ResNet-18 fine-tuned end to end"}
+_LEAST_GAP = 0.01
 Row = dict[str, Any]  # one arm's scores from one seed and one model
 
 
@@ -60,19 +61,24 @@ def results_page(scores: Path) -> str:
     parts = []
     for (suite, model), arms in sorted(found.items()):
         ordered = {name: arms[name] for name in ARMS if name in arms}
-        parts += [f"## {suite}{_MODELS[model]}\n", *_tables(ordered, SUITES[suite].highlight, model == "first")]
+        parts += [
+            f"### {SUITES[suite].title}{_MODELS[model]}\n",
+            *_tables(ordered, SUITES[suite].highlight, model == "first"),
+        ]
     return "\n".join(parts)
 
 
 def _tables(arms: Mapping[str, list[Row]], highlight: str | None, in_full: bool) -> Iterator[str]:
-    yield table_text([_line(name, rows, highlight, in_full) for name, rows in arms.items()])
+    lines = [_line(name, rows, highlight, in_full) for name, rows in arms.items()]
+    yield table_text([{key: line[key] for key in line if any(each[key] for each in lines)} for line in lines])
     if pairs := [pair for pair in COMPARED if arms.keys() >= set(pair)]:
         yield table_text(
             [{"Arm": ARMS[a].title, "Less": ARMS[b].title, **difference(arms[a], arms[b])} for a, b in pairs]
         )
     if arms.keys() >= {PRIOR, AUTO, REAL}:
         prior, auto, real = (_mean(arms[name]) for name in (PRIOR, AUTO, REAL))
-        closed = f"closes {(auto - prior) / (real - prior):.0%} of the gap" if real > prior else "has no gap to close"
+        gap = real - prior
+        closed = f"closes {(auto - prior) / gap:.0%} of the gap" if gap >= _LEAST_GAP else "has no gap to close"
         yield f"`auto` {closed}, and reaches {auto / max(real, 1e-9):.0%} of the real photos' score.\n"
     headline = {ARMS[name].title: arms[name] for name in (PRIOR, AUTO, REAL) if name in arms}
     if in_full and headline and len(classes := next(iter(headline.values()))[0]["per_class"]) > 1:

@@ -7,10 +7,12 @@ from scenes import mask_folder
 
 from lts_backend.files import read_json
 
+ROOT = Path(__file__).parents[2]
+
 
 @pytest.fixture
 def benchmark(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts" / "benchmarks")
+    monkeypatch.syspath_prepend(ROOT / "scripts" / "benchmarks")
     return __import__("real_photos")
 
 
@@ -37,3 +39,8 @@ def test_a_trial_reads_no_test_image_and_continues(benchmark, tmp_path, capsys):
 def test_a_difference_is_paired(benchmark):
     rows = [[{"score": 0.5 + gain, "resampled": [0.3 + gain, 0.7 + gain]}] for gain in (0.02, 0)]
     assert __import__("real_tables").difference(*rows) == {"Difference": "+2.0", "95% interval": "+2.0 to +2.0"}
+
+
+def test_the_results_page_holds_the_stored_scores(benchmark):
+    page = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+    assert benchmark.results_page(ROOT / "scripts" / "benchmarks" / "real_scores") in page
