@@ -77,9 +77,8 @@ def _tables(arms: Mapping[str, list[Row]], highlight: str | None, in_full: bool)
         )
     if arms.keys() >= {PRIOR, AUTO, REAL}:
         prior, auto, real = (_mean(arms[name]) for name in (PRIOR, AUTO, REAL))
-        gap = real - prior
-        closed = f"closes {(auto - prior) / gap:.0%} of the gap" if gap >= _LEAST_GAP else "has no gap to close"
-        yield f"`auto` {closed}, and reaches {auto / max(real, 1e-9):.0%} of the real photos' score.\n"
+        reached = f"reaches {auto / max(real, 1e-9):.0%} of the real photos' score"
+        yield f"`auto` {closing(auto - prior, real - prior)}, and {reached}.\n"
     headline = {ARMS[name].title: arms[name] for name in (PRIOR, AUTO, REAL) if name in arms}
     if in_full and headline and len(classes := next(iter(headline.values()))[0]["per_class"]) > 1:
         yield table_text(
@@ -97,6 +96,12 @@ def _tables(arms: Mapping[str, list[Row]], highlight: str | None, in_full: bool)
                 }
             ]
         )
+
+
+def closing(gain: float, gap: float) -> str:
+    if gap < _LEAST_GAP:
+        return "has no gap to close"
+    return f"closes {gain / gap:.0%} of the gap" if gain > 0 else "closes none of the gap"
 
 
 def _line(name: str, rows: Sequence[Row], highlight: str | None, costs: bool) -> dict[str, str]:

@@ -41,6 +41,13 @@ def test_a_difference_is_paired(benchmark):
     assert __import__("real_tables").difference(*rows) == {"Difference": "+2.0", "95% interval": "+2.0 to +2.0"}
 
 
+@pytest.mark.parametrize(
+    ("gain", "gap", "said"), [(0.03, 0.12, "closes 25%"), (-0.02, 0.1, "closes none"), (0.02, -0.01, "has no gap")]
+)
+def test_the_share_of_the_gap(benchmark, gain, gap, said):
+    assert __import__("real_tables").closing(gain, gap).startswith(said)
+
+
 def test_the_results_page_holds_the_stored_scores(benchmark):
     page = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
     assert benchmark.results_page(ROOT / "scripts" / "benchmarks" / "real_scores") in page

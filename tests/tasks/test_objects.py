@@ -12,6 +12,7 @@ from pycocotools.cocoeval import COCOeval
 from sklearn.metrics import accuracy_score, mean_absolute_error, recall_score
 
 from lts_backend.datasets.reading import read_dataset
+from lts_backend.tasks.backbone import DEVICE
 from lts_backend.tasks.detect import CONFIDENCE_STEPS
 from lts_backend.tasks.labels import Conventions, Labeller, Labels, Prediction, Sample
 from lts_backend.tasks.networks import mask_rcnn
@@ -114,7 +115,7 @@ def test_each_task_is_learned(name, network):
 def test_the_local_network_sees_21_pixels():
     model, images = (
         Trainer(TASKS["segment"]("ab"), NETWORKS["local"]).untrained(3, 0).eval(),
-        torch.rand(1, 80, 80, 3) * 255,
+        torch.rand(1, 80, 80, 3, device=DEVICE) * 255,
     )
     (gradient,) = torch.autograd.grad(model(images.requires_grad_())[0, 10, 10].sum(), images)
     assert gradient[0].any(dim=2).any(dim=0).sum() == 21
