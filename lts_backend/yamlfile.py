@@ -1,6 +1,7 @@
 """YAML files whose values know their file, line and key, so that every error can name them."""
 
 import io
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from math import inf
@@ -70,7 +71,7 @@ class Field:
         return int(self.value)
 
     def text(self, options: Collection[str] | None = None, kind: str = "value") -> str:
-        if not isinstance(self.value, str) or not self.value.strip() or not self.value.isprintable():
+        if not isinstance(self.value, str) or not is_one_line(self.value):
             self.fail(f"expected one line of text, found {self._found()}")
         if options is not None and self.value not in options:
             self.fail(unknown(kind, self.value, options))
@@ -103,6 +104,11 @@ class Field:
         if isinstance(self.value, dict | list):
             return "keys and values" if isinstance(self.value, dict) else f"a list of {len(self.value)}"
         return "nothing" if self.value is None else repr(str(self.value)[:60])
+
+
+def is_one_line(text: str) -> bool:
+    """Wide and no-break spaces pass, as do the joiners that Persian and emoji are spelled with."""
+    return bool(text.strip()) and re.sub("[\xa0\u2000-\u200d\u202f\u3000]", "", text).isprintable()
 
 
 def read_text(path: Path) -> str:

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from scenes import mask_folder
+
 import lts_backend as lts
 from lts_backend.cli.main import main
 from lts_backend.stage.models import MODELS
@@ -15,13 +17,27 @@ def page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
+def examples(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
 def example(name, language):
-    return re.search(rf"```{language}\n(.*?)```", page(name), re.DOTALL)[1]
+    return examples(name, language)[0]
 
 
 def test_the_grammar_example_is_valid(tmp_path):
     (tmp_path / "grammar.yaml").write_text(example("grammar.md", "yaml"))
     assert lts.check(tmp_path / "grammar.yaml")["classes"] == ["sky", "road", "car"]
+
+
+def test_the_experiment_and_class_map_examples_are_valid(tmp_path):
+    mask_folder(tmp_path / "photos", classes=("sky", "Van", "Misc"))
+    (tmp_path / "grammar.yaml").write_text(example("grammar.md", "yaml"))
+    (tmp_path / "map.yaml").write_text(example("datasets.md", "yaml"))
+    (tmp_path / "experiment.yaml").write_text("".join(examples("commands.md", "yaml")) + "class_map: map.yaml\n")
+    checked = lts.check(tmp_path / "experiment.yaml")
+    assert checked["photos"] == 6 and "train.py" in checked["judge"]
+    assert lts.inspect(tmp_path / "photos", class_map=tmp_path / "map.yaml")["classes"] == ["sky", "Car"]
 
 
 def test_the_python_example_runs(tmp_path, monkeypatch):

@@ -15,6 +15,7 @@ from ..grammar.schema import MAX_CLASSES, MAX_SIDE, MIN_SIDE, Grammar
 from ..grammar.transformer_file import transformer_bytes
 from ..render.frame import Engine, Quality
 from ..render.hardware import Hardware
+from ..yamlfile import is_one_line
 
 
 def as_grammar(grammar: Grammar | str | Path, hardware: Hardware | None) -> Grammar:
@@ -48,7 +49,7 @@ def checked_engine(engine: Engine) -> Engine:
 def written_classes(made: Sequence[str], asked: Sequence[str]) -> tuple[str, ...]:
     """Those asked for, in their order and spelling, or else those that the grammar makes."""
     classes = distinct(asked or made)
-    if len(classes) > MAX_CLASSES or not all(name.strip() and name.isprintable() for name in classes):
+    if len(classes) > MAX_CLASSES or not all(map(is_one_line, classes)):
         raise LtsError(f"Name at most {MAX_CLASSES} classes, each with one line of text.")
     if not share_a_class(made, classes):
         raise LtsError(f"The grammar makes none of {', '.join(classes)}. Match its {', '.join(made)} with --class-map.")

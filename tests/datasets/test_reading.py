@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from scenes import mask_folder
+from scenes import card, grammar_of, mask_folder
 
 import lts_backend as lts
 from lts_backend.datasets.dataset import class_lookup
@@ -67,6 +67,19 @@ def test_classes_match_however_their_accents_were_saved():
     grammars, photos = [unicodedata.normalize("NFD", "Chaussée")], ["ciel", "chaussée"]
     assert class_lookup(grammars, photos)[0] == 1
     assert absent_from(grammars, photos) == ["ciel"]
+
+
+@pytest.mark.parametrize("name", ["wet\xa0road", "濡れた\u3000道", "پیاده\u200cرو"])
+def test_a_class_may_hold_any_space_or_a_joiner(tmp_path, name):
+    assert contents(mask_folder(tmp_path, classes=("sky", name, "void")))[0] == ("sky", name)
+    assert name in grammar_of(card(name)).classes
+
+
+def test_a_list_of_classes_with_every_cell_quoted(tmp_path):
+    clean = contents(mask_folder(tmp_path))
+    (tmp_path / "classes.txt").unlink()
+    (tmp_path / "_classes.csv").write_text('"Pixel Value","Class"\n"0","sky"\n"1","road"\n"2","void"\n')
+    assert contents(tmp_path) == clean
 
 
 def test_inspect_counts_and_says_what_it_left_out(tmp_path):

@@ -23,6 +23,7 @@ from .rows import checked_names, class_names
 
 _VOID = "void"
 _SUFFIX = "_mask"
+_HEADINGS = ("#", "pixel value", '"pixel value')
 
 
 def read(listing: Listing) -> Dataset | None:
@@ -63,7 +64,7 @@ def _key(path: Path) -> dict[int, str]:
     if path.name.lower() == "classes.txt":
         return dict(enumerate(class_names(path)))
     key: dict[int, str] = {}
-    rows = [(number, line) for number, line in text_rows(path) if not line.lower().startswith(("#", "pixel value"))]
+    rows = [(number, line) for number, line in text_rows(path) if not line.lower().startswith(_HEADINGS)]
     for index, (number, line) in enumerate(rows):
         try:
             if path.suffix.lower() == ".csv":

@@ -6,6 +6,7 @@ from math import isfinite
 from pathlib import Path
 
 from ...errors import DatasetError
+from ...yamlfile import is_one_line
 from ..dataset import Example, Thing
 from ..listing import Listing, text_rows
 from ..names import class_key
@@ -44,7 +45,7 @@ def class_names(path: Path) -> list[str]:
 
 
 def checked_names(names: list[str], path: Path) -> list[str]:
-    if not names or not all(name.strip() and name.isprintable() for name in names):
+    if not names or not all(map(is_one_line, names)):
         raise DatasetError(f"{path}: expected class names, each one line of text")
     seen = {"void"}
     for name in names:
