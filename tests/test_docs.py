@@ -1,8 +1,10 @@
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+from textwrap import indent
 
 from scenes import mask_folder
 
@@ -38,6 +40,20 @@ def test_the_experiment_and_class_map_examples_are_valid(tmp_path):
     checked = lts.check(tmp_path / "experiment.yaml")
     assert checked["photos"] == 6 and "train.py" in checked["judge"]
     assert lts.inspect(tmp_path / "photos", class_map=tmp_path / "map.yaml")["classes"] == ["sky", "Car"]
+
+
+def test_the_examples_of_models_and_sets_are_sampled(tmp_path):
+    for script in ("make_models.py", "make_set.py"):
+        subprocess.run([sys.executable, ROOT / "tests" / "stage" / script, tmp_path], check=True, capture_output=True)
+    (tmp_path / "models" / "cars").mkdir(parents=True)
+    for made, name in (("pin.stl", "models/screw.stl"), ("chair.glb", "models/cars/a.glb")):
+        shutil.copy(tmp_path / made, tmp_path / name)
+    rules = example("models.md", "yaml") + examples("grammar.md", "yaml")[-1]
+    rules = rules.replace("Chair", "Left").replace("mug.glb", "chair.glb, size: 0.1")
+    rules += 'scene: {children: [camera, screw, car, tower, set]}\ncamera: {asset: "builtin:camera"}\n'
+    (tmp_path / "grammar.yaml").write_text("format: 1\nstart: scene\nrules:\n" + indent(rules, "  "))
+    labels = [node.label for node in lts.sample(lts.load_grammar(tmp_path / "grammar.yaml")).placed]
+    assert labels.count("mug") == 5 and {"screw", "chair"} < set(labels)
 
 
 def test_the_python_example_runs(tmp_path, monkeypatch):
