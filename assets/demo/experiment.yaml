@@ -4,5 +4,5 @@ grammar: grammar.yaml
 real: target
 truth: hidden.yaml
 task: segment
-budget: 265s
+budget: 2200
 working_pixels: 27440

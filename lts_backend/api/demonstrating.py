@@ -15,7 +15,7 @@ from .initialising import template_text, with_setting
 from .learning import learn_grammar
 
 _SIZE = [196, 140]
-_PHOTOS, _DATASET_IMAGES = 80, 24
+_PHOTOS, _DATASET_IMAGES = 200, 24
 
 
 def demo(
