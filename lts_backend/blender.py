@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -17,6 +16,7 @@ from typing import Any
 import psutil
 
 from . import machine
+from .bpy_wheel import bpy_python
 from .errors import BlenderError, SetupError
 
 _BOOT = Path(__file__).parent / "stage" / "boot.py"
@@ -104,15 +104,13 @@ def explain_exit(log: str, status: int) -> BlenderError:
             f"  sudo apt-get install {_SYSTEM_LIBRARIES}"
         )
     if "No module named 'bpy'" in log:
-        return SetupError(
-            "The bpy wheel is not installed. Run 'pip install bpy' on Python 3.11 or 3.13, or use --blender PATH."
-        )
+        return SetupError("The bpy wheel is not installed. Run 'pip install bpy', or use --blender PATH.")
     return BlenderError(f"Blender stopped with status {status}. Its last words:\n{last_words}")
 
 
 def _command(blender: str | None) -> list[str]:
     if blender is None:
-        return [sys.executable, "-P", str(_BOOT)]
+        return [bpy_python(), "-P", str(_BOOT)]
     if (executable := shutil.which(blender)) is None:
         raise BlenderError(f"'{blender}' is not a program. Give --blender the path of Blender's executable.")
     return [executable, "-b", "--factory-startup", "--disable-autoexec", "--python-exit-code", "1", "-P", str(_BOOT)]

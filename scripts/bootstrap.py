@@ -9,7 +9,6 @@ This file stays readable by old Pythons, so that they can be told what to do.
 
 import hashlib
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,16 +16,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-SUPPORTED = ((3, 11), (3, 13))
+OLDEST = (3, 11)
 
 
 def check_python() -> None:
-    if sys.version_info[:2] not in SUPPORTED:
-        installed = [name for name in ("python3.11", "python3.13") if shutil.which(name)]
-        fix = "Run" if installed else "Install one from python.org or your package manager, then run"
+    if sys.version_info[:2] < OLDEST:
         sys.exit(
-            f"Blender's bpy wheel needs Python 3.11 or 3.13, and this is {sys.version.split()[0]}. {fix}:\n"
-            f"  {' '.join([[*installed, 'python3.11'][0], *sys.argv])}"
+            f"This needs Python {OLDEST[0]}.{OLDEST[1]} or later, and is running on {sys.version.split()[0]}. "
+            "Install the latest from python.org or your package manager, and repeat the command with it."
         )
 
 
@@ -40,7 +37,7 @@ def install(with_test_tools: bool) -> None:
         check_python()
         if subprocess.call([sys.executable, "-m", "venv", str(ENVIRONMENT)], stdout=sys.stderr):
             sys.exit("Could not make a virtual environment. On Debian or Ubuntu: sudo apt-get install python3-venv")
-    print("Installing into .venv. With torch and Blender, that is about 7 GB.", file=sys.stderr)
+    print("Installing into .venv. With torch, that is about 6 GB.", file=sys.stderr)
     target = ".[dev]" if with_test_tools else "."
     if subprocess.call([str(PYTHON), "-m", "pip", "install", "-e", target], cwd=str(ROOT), stdout=sys.stderr):
         sys.exit("The installation failed: pip's message is above. Repeat this command once that is fixed.")

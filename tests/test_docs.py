@@ -9,6 +9,7 @@ from textwrap import indent
 from scenes import mask_folder
 
 import lts_backend as lts
+from lts_backend.bpy_wheel import bpy_python
 from lts_backend.cli.main import main
 from lts_backend.stage.models import MODELS
 
@@ -44,7 +45,7 @@ def test_the_experiment_and_class_map_examples_are_valid(tmp_path):
 
 def test_the_examples_of_models_and_sets_are_sampled(tmp_path):
     for script in ("make_models.py", "make_set.py"):
-        subprocess.run([sys.executable, ROOT / "tests" / "stage" / script, tmp_path], check=True, capture_output=True)
+        subprocess.run([bpy_python(), ROOT / "tests" / "stage" / script, tmp_path], check=True, capture_output=True)
     (tmp_path / "models" / "cars").mkdir(parents=True)
     for made, name in (("pin.stl", "models/screw.stl"), ("chair.glb", "models/cars/a.glb")):
         shutil.copy(tmp_path / made, tmp_path / name)

@@ -7,6 +7,7 @@ from PIL import Image
 from scenes import TOY, mask_folder
 
 import lts_backend as lts
+from lts_backend.api.initialising import template_text
 from lts_backend.cli.main import main
 from lts_backend.learn.experiment import load_experiment
 
@@ -66,6 +67,11 @@ def test_every_command_prints_its_result_for_a_person(toy_experiment, toy_run, t
 def test_the_demo_needs_no_input_and_says_that_its_target_is_simulated(command, tmp_path, monkeypatch):
     monkeypatch.setattr("lts_backend.api.demonstrating._PHOTOS", 40)
     monkeypatch.setattr("lts_backend.api.demonstrating._DATASET_IMAGES", 2)
+    unguarded = {"experiment.yaml": "guard: false\nsteps: 40\n"}  # so few renders would not convince the guard
+    monkeypatch.setattr(
+        "lts_backend.api.demonstrating.template_text",
+        lambda template, name: template_text(template, name) + unguarded.get(name, ""),
+    )
     result = command("demo", "--out", tmp_path, "--budget", 260)
     assert "The target is simulated" in (tmp_path / "run" / "report.html").read_text(encoding="utf-8")
     assert result["working_size"] == [196, 140]

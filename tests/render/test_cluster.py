@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,8 @@ def write_assets(folder):
 
 
 def test_two_nodes_give_what_one_machine_does_though_one_is_killed(tmp_path, toy_experiment):
+    if not find_spec("ray"):
+        pytest.skip("Ray is not installed")
     if not shutil.which("ip") or subprocess.run([*_APART, "true"]).returncode:
         pytest.skip("Ray runs only in a network namespace, which needs unshare and ip")
     write_assets(tmp_path / "assets")

@@ -15,6 +15,7 @@ import pytest
 from scenes import TOY, contents, mask_folder
 
 import lts_backend as lts
+from lts_backend.bpy_wheel import bpy_python
 from lts_backend.errors import OutputError
 from lts_backend.files import claim, locked, write_text
 from lts_backend.grammar.reader import parse_grammar
@@ -142,7 +143,7 @@ def test_a_files_name_stays_text_in_the_terminal(tmp_path):
 
 
 def test_a_model_writes_no_cache_and_has_no_other_file_packed(tmp_path):
-    subprocess.run([sys.executable, Path(__file__).with_name("make_strangers.py"), tmp_path], check=True)
+    subprocess.run([bpy_python(), Path(__file__).with_name("make_strangers.py"), tmp_path], check=True)
     (tmp_path / "secret").write_text("mine")
     (tmp_path / "a.obj").write_text("mtllib secret\nv 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n")
     for model in ("a.obj", "fluid.blend", "textured.blend"):

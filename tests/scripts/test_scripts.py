@@ -34,9 +34,9 @@ def test_a_wrong_python_is_told_the_fix(monkeypatch):
     check_python()
     with (
         monkeypatch.context() as patch,
-        pytest.raises(SystemExit, match=r"(?s)needs Python 3\.11 or 3\.13.*python3\.1"),
+        pytest.raises(SystemExit, match=r"needs Python 3\.11 or later.*python\.org"),
     ):
-        patch.setattr(sys, "version_info", (3, 12, 0))
+        patch.setattr(sys, "version_info", (3, 10, 0))
         check_python()
 
 

@@ -1,11 +1,11 @@
 import json
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import lts_backend as lts
+from lts_backend.bpy_wheel import bpy_python
 from lts_backend.stage.models import MODELS
 
 SCRIPT = Path(__file__).with_name("guest.py")
@@ -15,7 +15,7 @@ SCRIPT = Path(__file__).with_name("guest.py")
 def test_building_in_a_populated_file_disturbs_nothing(host, request, street, tmp_path):
     graphs = [lts.sample(street, 0, index) for index in range(3)]
     (tmp_path / "graphs.json").write_text(json.dumps([graph.to_dict() for graph in graphs]))
-    command = [sys.executable, SCRIPT]
+    command = [bpy_python(), SCRIPT]
     if host == "desktop":
         command = [request.getfixturevalue("desktop_blender"), "-b", "--factory-startup", "-P", SCRIPT, "--"]
     done = subprocess.run([*command, SCRIPT.parents[2], tmp_path / "graphs.json"], capture_output=True, text=True)

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ import pytest
 from scenes import card, grammar_of
 
 import lts_backend as lts
+from lts_backend.bpy_wheel import bpy_python
 from lts_backend.errors import FileError
 from lts_backend.grammar.hulls import resting_poses
 from lts_backend.grammar.model_files import measure_with, survey
@@ -24,9 +24,7 @@ WHITE_SKY = {"asset": "builtin:sky", "zenith": [1, 1, 1], "horizon": [1, 1, 1], 
 @pytest.fixture(scope="module")
 def models(tmp_path_factory):
     folder = tmp_path_factory.mktemp("modèles [1]")
-    subprocess.run(
-        [sys.executable, Path(__file__).with_name("make_models.py"), folder], check=True, capture_output=True
-    )
+    subprocess.run([bpy_python(), Path(__file__).with_name("make_models.py"), folder], check=True, capture_output=True)
     return folder
 
 

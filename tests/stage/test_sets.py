@@ -1,7 +1,6 @@
 """A hand-built set: a room with a table, a crate on it, and two instances of one board."""
 
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ import pytest
 from scenes import grammar_of
 
 import lts_backend as lts
+from lts_backend.bpy_wheel import bpy_python
 from lts_backend.errors import FileError, SamplingError
 
 MUG = {"asset": "builtin:box", "label": "mug", "solid": True, "scale": 0.2, "surface": "Table"}
@@ -18,7 +18,7 @@ ANYWHERE = {"u": {"uniform": [0, 1]}, "v": {"uniform": [0, 1]}}
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
     folder = tmp_path_factory.mktemp("set")
-    subprocess.run([sys.executable, Path(__file__).with_name("make_set.py"), folder], check=True, capture_output=True)
+    subprocess.run([bpy_python(), Path(__file__).with_name("make_set.py"), folder], check=True, capture_output=True)
     return {"asset": "builtin:set", "file": str(folder / "set.blend")}
 
 
