@@ -93,7 +93,7 @@ class Blender:
 
 def explain_exit(log: str, status: int) -> BlenderError:
     last_words = "\n".join(log.splitlines()[-12:])
-    if re.search(r"libEGL.*cannot open|EGL context|(initialize|create) (a )?GPU", last_words):
+    if re.search(r"libEGL.*cannot open|EGL context|EGL_BAD_PARAMETER|(initialize|create) (a )?GPU", last_words):
         return SetupError(
             "Eevee needs an OpenGL driver with EGL, and Blender found none. Use --engine cycles, or install the "
             "card's driver. With no card, on Debian or Ubuntu, run:\n  sudo apt-get install libegl1 libgl1-mesa-dri"

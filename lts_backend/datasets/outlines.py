@@ -17,7 +17,7 @@ def painted(
     """Number each (box, outline) from 1. They may overlap, and small things stand in front of large ones."""
     instances, scale = np.zeros(size[::-1], dtype=np.uint16), np.divide(size, extent)
     areas = [(box[2] - box[0]) * (box[3] - box[1]) for box, _ in things]
-    for index in np.argsort(areas, kind="stable")[::-1]:
+    for index in np.argsort(areas, kind="stable")[::-1].tolist():
         (left, top, right, bottom), outline = things[index]
         if isinstance(outline, dict):
             pixels = resize_mask(rle.decode(outline), size)

@@ -57,9 +57,10 @@ def samples(seen: Observations, reads: str) -> list[Sample]:
 
 
 def joined(parts: Sequence[Observations]) -> Observations:
+    columns = {key: [part[key] for part in parts] for key in parts[0]}
     return {
-        key: (padded if key in ("boxes", "placements", "reaches") else np.concatenate)([part[key] for part in parts])
-        for key in parts[0]
+        key: padded(column) if key in ("boxes", "placements", "reaches") else np.concatenate(column)
+        for key, column in columns.items()
     }
 
 

@@ -20,7 +20,7 @@ def reconstruct(
     optimiser = torch.optim.Adam(network.weights.values(), settings.reconstruction_rate)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
     for _ in range(steps):
-        encoded = batched([scenes[index] for index in rng.integers(len(scenes), size=settings.batch)])
+        encoded = batched([scenes[index] for index in rng.integers(len(scenes), size=settings.batch).tolist()])
         kinds, attributes, sizes = network.outputs(encoded).split([len(blank.kinds), len(blank.slots), SIZES], 1)
         errors = difference(attributes, torch.from_numpy(encoded.attributes), encoded.wraps).square()
         loss = cross_entropy(kinds, torch.tensor(encoded.kinds.argmax(axis=1))) + errors.mean()

@@ -35,7 +35,7 @@ def curve_picture(points: Sequence[Mapping[str, Any]], measure: str) -> Image.Im
         seconds, scores = np.array([(point["seconds"], point["score"]) for point in points]).T
         across = _MARGIN + seconds / seconds.max() * (_SIDE - 2 * _MARGIN)
         down = np.interp(scores, [scores.min() - 1e-9, scores.max() + 1e-9], [_SIDE - _FOOT - _MARGIN, _FOOT + _MARGIN])
-        draw.line(line := [*zip(across.tolist(), down.tolist(), strict=True)], _COLOURS["learned"], 3)
+        draw.line(line := np.column_stack([across, down]).tolist(), _COLOURS["learned"], 3)
         for point in line:
             draw.circle(point, 5 if len(line) < 30 else 1, _COLOURS["learned"])
         _ends(draw, _SIDE - _FOOT + 6, [f"{scores[0]:.3f} to {scores[-1]:.3f}", f"{seconds.max():.0f} s"])

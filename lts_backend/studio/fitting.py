@@ -1,6 +1,7 @@
 """Fits a rule's distributions to copies that the artist placed by hand."""
 
 from collections import Counter
+from math import atan2, degrees, hypot
 from random import Random
 from typing import Any
 
@@ -40,8 +41,8 @@ def fit(draft: Draft, place: list[Any], copies: list[dict[str, Any]], seed: int,
     node = Drawer(grammar, grammar.policy, Random(0)).one(entry, parent)
     matrix = np.eye(4) if "surface" in node.attributes else frame.matrix
     feet = (np.array([[*each["foot"], 1] for each in copies]) @ np.linalg.inv(matrix).T)[:, :3]
-    heights = np.array([each["height"] for each in copies]) / np.linalg.norm(matrix[:3, 2])
-    yaws = np.array([each["yaw"] for each in copies]) - np.degrees(np.arctan2(matrix[1, 0], matrix[0, 0]))
+    heights = np.array([each["height"] for each in copies]) / hypot(*matrix[:3, 2])
+    yaws = np.array([each["yaw"] for each in copies]) - degrees(atan2(matrix[1, 0], matrix[0, 0]))
     if "surface" in node.attributes and (given := next((n.attributes for n in graph.nodes if n.asset == SET), None)):
         values = _on_set(scenery_of(given | {"without": [*given.get("without", ()), *names]}), feet, heights)
     elif frame.paths and ON_PATH.keys() & node.attributes.keys():
@@ -79,7 +80,8 @@ def _on_path(frame: Frame, feet: np.ndarray) -> tuple[dict[str, Any], np.ndarray
     path = frame.paths["main"]
     marks = np.linspace(path.start, path.end, _MARKS)
     line = np.array([path.pose(mark, (path.inner + path.outer) / 2) for mark in marks])
-    nearest = np.linalg.norm(feet[:, None, :2] - line[:, :2], axis=2).argmin(axis=1)
+    apart = feet[:, None, :2] - line[:, :2]
+    nearest = np.linalg.norm(apart, axis=2).argmin(axis=1)
     (x, y), headings = (feet[:, :2] - line[nearest, :2]).T, line[nearest, 2]
     distances = _spread(marks[nearest] - frame.start, path.start - frame.start, path.end - frame.start)
     offsets = _spread((x * np.cos(headings) + y * np.sin(headings)) * path.side)

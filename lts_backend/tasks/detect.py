@@ -105,7 +105,7 @@ def _ignored(box: np.ndarray, mask: np.ndarray) -> bool:
     """Whether most of a box is on a region that is not scored."""
     left, top, right, bottom = (box * np.tile(mask.shape[::-1], 2)).round().astype(int)
     under = mask[top:bottom, left:right]
-    return 2 * np.count_nonzero(under == UNLABELLED) > under.size
+    return 2 * int(np.count_nonzero(under == UNLABELLED)) > under.size
 
 
 def _points(grid: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:

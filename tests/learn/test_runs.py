@@ -26,7 +26,8 @@ def test_auto_recovers_the_hidden_values_and_beats_the_prior(toy_run):
     assert moments(toy_run, "box.x")[0] == pytest.approx(1.05, abs=0.2)
     assert moments(toy_run, "box.scale")[0] == pytest.approx(0.65, abs=0.15)
     assert toy_run["gain"]["score"] > 0
-    assert {point["stage"] for point in toy_run["curve"]} == {"prior", "explore", "refine"}
+    *stages, last = (point["stage"] for point in toy_run["curve"])
+    assert set(stages) == {"prior", "explore", "refine"} and last in ("refine", "transformer")
     assert toy_run["cost"]["renders"] == 700
     assert not set(toy_run["photos"]["learning"]) & set(toy_run["photos"]["held_out"])
 
