@@ -83,7 +83,10 @@ class Crew:
                 replies = self._render(slot, graphs, job.shot, folder)
             finally:
                 self._idle.put(slot)
-            passes = [read_passes(reply, self.about["channels"]) for reply in replies]
+            try:
+                passes = [read_passes(reply, self.about["channels"], job.shot.normals) for reply in replies]
+            except (RuntimeError, KeyError):  # Blender says nothing when it writes only part of a file
+                raise _no_room(folder) from None
         self.cycles_seconds += sum(each.cycles_seconds for each in passes)
         frames = [make_frame(graph, job.grammar, job.shot, each) for graph, each in zip(graphs, passes, strict=True)]
         return list(map(job.finish, frames)) if job.finish else frames
@@ -121,11 +124,15 @@ class Crew:
             self._workers[slot] = self._worker(slot)
             if isinstance(error, SetupError):
                 raise
-            if (free := shutil.disk_usage(folder).free) < _SCRATCH_BYTES_A_PIXEL * shot.size[0] * shot.size[1]:
-                raise SetupError(
-                    f"Renders pass through {Path(folder).parent}, whose disk has {data_size(free)} free. "
-                    "Make room or set TMPDIR, and repeat the command."
-                ) from None
+            if shutil.disk_usage(folder).free < _SCRATCH_BYTES_A_PIXEL * shot.size[0] * shot.size[1]:
+                raise _no_room(folder) from None
             if not again:
                 raise BlenderError(f"Scene {graphs[0].index} of seed {graphs[0].seed} failed twice. {error}") from None
         return [self._render(slot, [graph], shot, folder, again=False)[0] for graph in graphs]
+
+
+def _no_room(folder: str) -> SetupError:
+    return SetupError(
+        f"A render could not be written whole. Renders pass through {Path(folder).parent}, whose disk has "
+        f"{data_size(shutil.disk_usage(folder).free)} free. Make room or set TMPDIR, and repeat the command."
+    )

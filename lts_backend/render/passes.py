@@ -24,7 +24,8 @@ class Passes:
     cycles_seconds: float
 
 
-def read_passes(reply: Mapping[str, Any], channels: Channels) -> Passes:
+def read_passes(reply: Mapping[str, Any], channels: Channels, normals: bool) -> Passes:
+    """OpenEXR skips the passes that a file was cut short in, and one that is needed then raises a KeyError."""
     labels = _read(reply["labels"], channels)
     colour = labels if reply["colour"] in (None, reply["labels"]) else _read(reply["colour"], channels)
     areas: dict[int, int] = {}
@@ -39,7 +40,7 @@ def read_passes(reply: Mapping[str, Any], channels: Channels) -> Passes:
         reply["shapes"],
         reply["intrinsics"],
         reply["world_to_camera"],
-        np.dstack(labels["normals"]) if "normals" in labels else None,
+        np.dstack(labels["normals"]) if normals else None,
         reply["cycles_seconds"],
     )
 

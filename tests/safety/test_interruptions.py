@@ -16,6 +16,7 @@ from scenes import TOY, contents
 import lts_backend as lts
 from lts_backend.files import read_json
 from lts_backend.grammar.reader import parse_grammar
+from lts_backend.render.worker import Worker
 
 KILLS = int(os.environ.get("LTS_KILLS", 0))
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
@@ -109,6 +110,21 @@ def test_a_full_disk_leaves_no_half_file(command, tmp_path, monkeypatch, format,
     command(*arguments, tmp_path / "set")
     assert left.items() - contents(tmp_path / "set").items() == {("UNFINISHED", b"")}
     assert command("inspect", tmp_path / "set")["images"] == 3
+
+
+def test_passes_cut_short_by_a_full_temporary_folder_are_never_used(monkeypatch):
+    render, shares = Worker.render, [0, 0.01, 0.3, 0.7, 0.999]
+
+    def cut_short(worker, *arguments):
+        (reply,) = render(worker, *arguments)
+        os.truncate(reply["labels"], int(shares.pop() * Path(reply["labels"]).stat().st_size))
+        return [reply]
+
+    monkeypatch.setattr(Worker, "render", cut_short)
+    with lts.Renderer(lts.Hardware(workers=1)) as renderer:
+        while shares:
+            with pytest.raises(lts.LtsError, match="Make room or set TMPDIR"):
+                list(renderer.frames(parse_grammar(TOY), [0], lts.Shot((64, 64), "labels", normals=True)))
 
 
 def test_a_worker_ends_with_its_parent_in_the_middle_of_a_render(tmp_path):
