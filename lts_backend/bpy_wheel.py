@@ -21,10 +21,12 @@ def bpy_python() -> str:
         return sys.executable
     environment = CACHE / f"bpy-{_PYTHON}"
     python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    CACHE.mkdir(parents=True, exist_ok=True)
-    with FileLock(CACHE / "bpy.lock"):
-        if not (python.exists() and (environment / "installed").exists()):
-            _install(environment)
+    needed = python, environment / "installed"
+    if not all(map(Path.exists, needed)):  # or no lock is taken, since the cache may be read-only by now
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with FileLock(CACHE / "bpy.lock"):
+            if not all(map(Path.exists, needed)):
+                _install(environment)
     return str(python)
 
 

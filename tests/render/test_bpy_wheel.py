@@ -36,6 +36,12 @@ def test_workers_that_start_together_install_it_once(cache):
     assert python.startswith(str(cache)) and (cache / "calls").read_text().split() == ["venv", "pip"]
 
 
+def test_once_it_is_installed_nothing_is_written(cache, monkeypatch):
+    python = bpy_wheel.bpy_python()
+    monkeypatch.setattr(bpy_wheel, "FileLock", lambda path: pytest.fail(f"it wrote {path}"))
+    assert bpy_wheel.bpy_python() == python
+
+
 def test_a_failed_installation_says_why_and_starts_afresh(cache):
     (cache / "offline").touch()
     with pytest.raises(SetupError, match=r"(?s)--blender PATH.*no route to PyPI"):
