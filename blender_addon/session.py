@@ -16,7 +16,7 @@ import bpy
 
 from . import backend, pictures, viewport
 from .channel import BackendError, Channel
-from .stage.importing import ModelError
+from .stage.foreign import ModelError
 
 Message = dict[str, Any]
 

@@ -19,8 +19,9 @@ import numpy as np
 from filelock import FileLock
 
 from ..blender import Blender
-from ..errors import BlenderError, FileError
+from ..errors import BlenderError, DatasetError, FileError
 from ..files import CACHE, digest_of, read_json, write_json
+from ..imagefile import check_texture
 from ..stage.models.files import file_and_part, local
 from ..stage.models.model import Attribute, Colour, Number
 from ..stage.models.scenery import LOOK_STOPS
@@ -90,7 +91,11 @@ class _Surveyor:
                     self._blender = Blender(self.executable, {"device": "cpu", "threads": 1, "memory": 0})
                     self._blender.reply(_PATIENCE_SECONDS)
                 found = self._blender.reply(_PATIENCE_SECONDS, request)
-            except BlenderError as error:
+                textures = found.pop("textures")
+                for path, name in (found.pop("packed") | dict(zip(textures, textures, strict=True))).items():
+                    check_texture(Path(path), name)
+                self._blender.reply(_PATIENCE_SECONDS, {"describe": "textures", "paths": textures})
+            except (BlenderError, DatasetError) as error:
                 self.close()
                 raise FileError(f"{file}: {error}") from None
             yield found

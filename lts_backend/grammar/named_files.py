@@ -1,15 +1,13 @@
 """The files that a grammar names: models, sets, images, sheets and stacks of pictures."""
 
 import glob
-import re
-import struct
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import DatasetError, FileError, unknown
-from ..imagefile import check_pixels, opened
+from ..imagefile import check_pixels, high_range_size, opened
 from ..stage.models.files import SUFFIXES, file_and_part, suffix_of
 from ..stage.models.model import File
 from ..stage.models.pictures import LARGEST_SIDE, open_stack
@@ -18,7 +16,6 @@ from ..yamlfile import Field
 from .model_files import survey, survey_set
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".hdr", ".exr")
-_HEADER_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -72,13 +69,8 @@ def _set(path: str) -> list[str]:
 
 def _image(path: str) -> list[str]:
     """Blender would draw one that it cannot read in pink."""
-    with Path(path).open("rb") as file:
-        head = file.read(_HEADER_BYTES)
-    if head.startswith(b"#?") and (sides := re.search(rb"\n[-+][XY] (\d{1,9}) [-+][XY] (\d{1,9})", head)):
-        check_pixels(Path(path), *map(int, sides.groups()))
-    elif head.startswith(b"v/1\x01") and (window := re.search(rb"(?s)dataWindow\0box2i\0.{4}(.{16})", head)):
-        left, top, right, bottom = struct.unpack("<4i", window[1])
-        check_pixels(Path(path), right - left + 1, bottom - top + 1)
+    if size := high_range_size(Path(path)):
+        check_pixels(path, *size)
     else:
         with opened(Path(path)) as image:
             if image.format in ("GIF", "AVIF"):

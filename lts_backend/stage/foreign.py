@@ -8,6 +8,10 @@ import bpy
 from .models.files import PACKED
 
 
+class ModelError(Exception):
+    """A fault in the file, and not in this code."""
+
+
 def disarm(owner: Any) -> bool:
     """Return whether it had Python drivers. An artist's Blender may be set to run those."""
     if isinstance(owner, bpy.types.Text):

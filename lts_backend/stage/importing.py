@@ -1,7 +1,6 @@
 """Imports a model file, and bakes all that it shows into one mesh, so that it has one id and one box."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Mapping
 from math import pi, radians
 from pathlib import Path
 from typing import Any
@@ -12,11 +11,12 @@ import numpy as np
 from mathutils import Matrix
 
 from . import compat
-from .foreign import disarm, relink
+from .foreign import ModelError, disarm, relink
 from .inputs import MaterialInputs, NodeInputs
 from .materials import TINT
 from .models.files import UNITLESS, file_and_part, local, suffix_of
 from .models.mesh import Mesh
+from .needs import needs_of
 
 _KINDS = (
     "scenes", "collections", "objects", "meshes", "curves", "armatures", "actions", "cameras", "lights", "worlds",
@@ -26,10 +26,6 @@ _NEWER = "name that Blender or a later one with --blender, or export it as glTF.
 _SHARP = radians(35)
 _UPRIGHT = {"z": Matrix.Identity(4), "y": Matrix.Rotation(pi / 2, 4, "X"), "x": Matrix.Rotation(-pi / 2, 4, "Y")}
 _FRONT = Matrix.Rotation(pi, 4, "Z")  # Blender's models face -Y, and a grammar's +Y
-
-
-class ModelError(Exception):
-    """A fault in the file, and not in this code."""
 
 
 class Source:
@@ -71,20 +67,6 @@ class Source:
         data.transform(Matrix.Translation(-foot))
         vertices[stray] = used[0]  # or they would widen its box
         return data, Mesh(vertices - foot, triangles, ("Surface",) * bare, *[np.zeros(0)] * 3)
-
-    def files(self, shaded: Iterable[Any]) -> list[str]:
-        """Those that these materials, lights and worlds read, and linked libraries."""
-        images = {node.image for owner in shaded if owner for node in _images(owner.node_tree)}
-        outside = [each for each in images if each.source == "FILE" and not each.packed_file]
-        linked = {each.library for each in self.made if each.library} - {None}
-        paths = {each: bpy.path.abspath(each.filepath, library=each.library) for each in [*outside, *linked]}
-        for each, path in paths.items():
-            if not Path(path).is_file():
-                raise ModelError(f"it needs {path}, which is missing")
-            # Or a stranger's model could have any of the user's files packed with it.
-            if not (path.lower().endswith(".blend") if each in linked else _is_image(path)):
-                raise ModelError(f"it needs {path}, which Blender cannot read")
-        return sorted(set(paths.values()))
 
     def _import(self) -> Any:
         before = set(bpy.data.objects)
@@ -161,7 +143,7 @@ def describe(asset: str, up: str, inputs: Mapping[str, Any], folder: str) -> dic
     """What the sampler needs to know of a model."""
     source = _described.get(asset) or _described.setdefault(asset, Source(asset))
     data, mesh = source.bake(up, inputs)
-    files, materials = source.files(data.materials), source.materials.described(data.materials)
+    needs, materials = needs_of(source.made, data.materials, folder), source.materials.described(data.materials)
     bpy.data.meshes.remove(data)
     np.save(f"{folder}/vertices.npy", mesh.vertices)
     return {
@@ -169,17 +151,9 @@ def describe(asset: str, up: str, inputs: Mapping[str, Any], folder: str) -> dic
         "built_in": mesh.materials,
         "materials": materials,
         "nodes": source.nodes.described,
-        "files": files,
         "blocked_drivers": source.scripted,
+        **needs,
     }
-
-
-@cache
-def _is_image(path: str) -> bool:
-    image = bpy.data.images.load(path)
-    readable = image.size[0] > 0
-    bpy.data.images.remove(image)
-    return readable
 
 
 _described: dict[str, Source] = {}
@@ -197,13 +171,6 @@ def _as_rendered(owner: Any) -> None:
             modifier.show_viewport = modifier.show_render
             if hasattr(modifier, "render_levels"):
                 modifier.levels = modifier.render_levels
-
-
-def _images(tree: Any) -> Iterator[Any]:
-    for node in tree.nodes if tree else ():
-        if getattr(node, "image", None):
-            yield node
-        yield from _images(getattr(node, "node_tree", None))
 
 
 def _finish_bare(data: Any, welded: bool) -> None:

@@ -13,12 +13,14 @@ import bpy
 from . import compat
 from .cycles import Cycles
 from .devices import enable_gpu
-from .importing import ModelError, describe
+from .foreign import ModelError
+from .importing import describe
+from .needs import check_readable
 from .scene import Stage
 from .sets import describe_set
 from .shoot import Shooter
 
-_SURVEYS: dict[str, Any] = {"model": describe, "set": describe_set}
+_SURVEYS: dict[str, Any] = {"model": describe, "set": describe_set, "textures": check_readable}
 
 
 def serve() -> None:

@@ -8,9 +8,11 @@ import numpy as np
 from mathutils import Matrix
 
 from . import compat
-from .importing import ModelError, Source, array_of
+from .foreign import ModelError
+from .importing import Source, array_of
 from .models.mesh import Mesh
 from .models.scenery import LOOK_STOPS, PART
+from .needs import needs_of
 
 _MOST_PIECES, _MOST_TRIANGLES = 20_000, 5_000_000
 _COPIED = ("color", *(f"visible_{rays}" for rays in ("camera", "diffuse", "glossy", "transmission", "shadow")))
@@ -114,7 +116,7 @@ def describe_set(path: str, folder: str) -> dict[str, Any]:
         "look": f"{folder}/look.png",
         "counts": list(map(len, corners)),
         "lineages": [piece.lineage for piece in meshes],
-        "files": built.source.files([*materials, *lights, built.source.scene.world]),
+        **needs_of(built.source.made, [*materials, *lights, built.source.scene.world], folder),
     }
     bpy.data.batch_remove(built.made)
     return found

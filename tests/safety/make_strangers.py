@@ -1,7 +1,8 @@
-"""Runs under the bpy wheel: writes models that reach for files which are not theirs."""
+"""Runs under the bpy wheel: writes models that reach for files which are not theirs, or for too much memory."""
 
 import shutil
 import sys
+from pathlib import Path
 
 import bpy
 
@@ -19,4 +20,8 @@ image = bpy.data.images.new("secret", 1, 1)
 image.source, image.filepath = "FILE", f"{here}/secret"
 cube.data.materials[0].node_tree.nodes.new("ShaderNodeTexImage").image = image
 bpy.ops.wm.save_as_mainfile(filepath=f"{here}/textured.blend")
+
+huge = Path(here, "huge.png").read_bytes()
+image.pack(data=huge, data_len=len(huge))
+bpy.ops.wm.save_as_mainfile(filepath=f"{here}/packed.blend")
 shutil.rmtree(f"{here}/cache", ignore_errors=True)

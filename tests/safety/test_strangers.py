@@ -142,8 +142,28 @@ def test_a_files_name_stays_text_in_the_terminal(tmp_path):
     assert r"\x1b]0;a\x07\udcff.png" in said
 
 
-def test_a_model_writes_no_cache_and_has_no_other_file_packed(tmp_path):
+@pytest.fixture
+def strangers_models(tmp_path):
+    (tmp_path / "huge.png").write_bytes(png_of(20_000, 20_000))
     subprocess.run([bpy_python(), Path(__file__).with_name("make_strangers.py"), tmp_path], check=True)
+
+
+def test_a_models_own_texture_is_held_to_the_limit(strangers_models, tmp_path):
+    (tmp_path / "huge.tga").write_bytes(struct.pack("<2xB9xHHBx", 2, 60_000, 60_000, 24))
+    for kind in ("png", "tga"):
+        (tmp_path / f"{kind}.mtl").write_text(f"newmtl a\nmap_Kd huge.{kind}\n")
+        (tmp_path / f"{kind}.obj").write_text(f"mtllib {kind}.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 1\nusemtl a\nf 1 2 3\n")
+    for asset, named in (
+        ("png.obj", "huge.png"),
+        ("tga.obj", "huge.tga"),
+        ("packed.blend", "secret"),
+        ("builtin:set\n    file: packed.blend", "secret"),
+    ):
+        with pytest.raises(lts.LtsError, match=f"{named}: the image is past the limit"):
+            parse_grammar(TOY.replace("builtin:box", asset).partition("    set:")[0], str(tmp_path / "g.yaml"))
+
+
+def test_a_model_writes_no_cache_and_has_no_other_file_packed(strangers_models, tmp_path):
     (tmp_path / "secret").write_text("mine")
     (tmp_path / "a.obj").write_text("mtllib secret\nv 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n")
     for model in ("a.obj", "fluid.blend", "textured.blend"):
