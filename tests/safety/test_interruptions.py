@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from random import Random
@@ -55,8 +56,9 @@ def survives_kills(arguments, folder, kills, first_file, compared, continuing=()
     process = started(*arguments, "--out", folder / "whole")
     claimed, working = (wait_for(folder / "whole" / name, process) for name in ("lts.json", first_file))
     ended, whole, rng = finished(process), compared(folder / "whole"), Random(0)
-    for number in range(KILLS or kills):
-        out, early = folder / str(number), number % 4 == 3
+    number = 0
+    while number < (KILLS or kills):
+        out, early = Path(tempfile.mkdtemp(dir=folder)), number % 4 == 3
         wait_for(out / ("lts.json" if early else first_file), process := started(*arguments, "--out", out))
         time.sleep(rng.uniform(0, working - claimed if early else 0.9 * (ended - working)))
         if process.poll() is None:
@@ -64,6 +66,7 @@ def survives_kills(arguments, folder, kills, first_file, compared, continuing=()
             os.killpg(process.pid, signal.SIGINT) if number % 3 == 1 else process.kill()
             assert b"Traceback" not in process.communicate()[1]
             assert_ended(workers)
+            number += process.returncode != 0  # one that came too late does not count
         left = compared(out)
         marked = left.pop("UNFINISHED", None) is not None
         assert left.items() <= whole.items()
