@@ -29,7 +29,8 @@ def own_environment() -> Path:
 @cache
 def python() -> str | None:
     """The one that the preferences or LTS_PYTHON name, or else the installed one, or that of an `lts` command."""
-    named = bpy.path.abspath(bpy.context.preferences.addons[__package__].preferences.python)
+    enabled = bpy.context.preferences.addons.get(__package__)  # `blender --addons` gives it no preferences
+    named = enabled and bpy.path.abspath(enabled.preferences.python)
     if named := named or os.environ.get("LTS_PYTHON"):
         return shutil.which(named)
     if (own_environment() / _STAMP).exists() and (own := own_environment() / _PYTHON).exists():

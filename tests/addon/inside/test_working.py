@@ -128,7 +128,6 @@ def test_a_pack_works_with_the_originals_gone(artist, inputs, tmp_path):
 def test_killing_blender_leaves_no_process(artist, tmp_path):
     script = f"""
 import bpy, importlib, time
-bpy.ops.preferences.addon_enable(module={artist.addon.__name__!r})
 addon, project = importlib.import_module({artist.addon.__name__!r}), bpy.context.scene.lts
 project.folder, project.count = {str(artist.folder)!r}, 10000
 bpy.ops.lts.start(source="aerial")
@@ -139,7 +138,8 @@ print("rendering", flush=True)
 time.sleep(60)
 """
     (scratch := tmp_path / "scratch").mkdir()
-    command, environment = [bpy.app.binary_path, "-b", "--python-expr", script], os.environ | {"TMPDIR": str(scratch)}
+    command = [bpy.app.binary_path, "-b", "--addons", artist.addon.__name__, "--python-expr", script]
+    environment = os.environ | {"TMPDIR": str(scratch)}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as blender:
         assert "rendering\n" in blender.stdout and len(processes_in(scratch)) >= 4
         blender.send_signal(signal.SIGKILL)
