@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from random import Random
@@ -26,7 +25,13 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signa
 def started(*arguments):
     """In a fresh process, whose sets have an order of their own."""
     command = [sys.executable, "-m", "lts_backend", *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, start_new_session=True)
+    return subprocess.Popen(
+        command,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background jobs ignore it
+    )
 
 
 def wait_for(path, process):
@@ -56,9 +61,9 @@ def survives_kills(arguments, folder, kills, first_file, compared, continuing=()
     process = started(*arguments, "--out", folder / "whole")
     claimed, working = (wait_for(folder / "whole" / name, process) for name in ("lts.json", first_file))
     ended, whole, rng = finished(process), compared(folder / "whole"), Random(0)
-    number = 0
-    while number < (KILLS or kills):
-        out, early = Path(tempfile.mkdtemp(dir=folder)), number % 4 == 3
+    number, wanted = 0, KILLS or kills
+    for attempt in range(2 * wanted + 8):
+        out, early = folder / str(attempt), number % 4 == 3
         wait_for(out / ("lts.json" if early else first_file), process := started(*arguments, "--out", out))
         time.sleep(rng.uniform(0, working - claimed if early else 0.9 * (ended - working)))
         if process.poll() is None:
@@ -73,6 +78,9 @@ def survives_kills(arguments, folder, kills, first_file, compared, continuing=()
         assert marked or left == whole or not any("images/" in name for name in left)
         finished(started(*arguments, "--out", out, *continuing))
         assert compared(out) == whole and not list(out.rglob("*.partial")) and not (out / "checkpoints").exists()
+        if number == wanted:
+            return
+    pytest.fail(f"only {number} of {wanted} kills stopped it")
 
 
 def test_generate_survives_kills_and_goes_on_with_other_workers(tmp_path):
