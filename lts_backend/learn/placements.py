@@ -64,7 +64,7 @@ def refitted(policy: Policy, names: Sequence[str], rows: np.ndarray, renders: np
 
 def _measures(boxes: np.ndarray) -> np.ndarray:
     """Size alone. Where boxes lie depends on the camera and the road, and would drive a node to its limits."""
-    return np.log(boxes[:, [4]] - boxes[:, [2]])
+    return np.log(boxes[:, 4:5] - boxes[:, 2:3])
 
 
 def _ratios(asked: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:

@@ -125,7 +125,7 @@ class Labeller:
         """Boxes come largest first. That one is the image's class, and smaller ones are painted over it."""
         ours = [thing for thing in things if thing.label is None or class_key(thing.label) in self._indices]
         kept = [thing for thing in ours if thing.label and not thing.neutral and (thing.box[2:] > thing.box[:2]).all()]
-        kept.sort(key=lambda thing: -np.prod(thing.box[2:] - thing.box[:2]))
+        kept.sort(key=lambda thing: -(thing.box[2:] - thing.box[:2]).prod())
         rows = [(self._indices[class_key(thing.label or "")], *thing.box) for thing in kept]
         boxes, numbers = np.array(rows, dtype=np.float32).reshape(-1, 5), tuple(thing.number for thing in kept)
         if not self.locates:
