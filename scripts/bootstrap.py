@@ -52,7 +52,7 @@ def main() -> int:
         return subprocess.call([str(PYTHON), "-P", "-m", "lts_backend", *(arguments or ["doctor"])])
     # One message with the fix for a missing system library is more use than a hundred failed tests.
     ready = subprocess.call([str(PYTHON), "-P", "-m", "lts_backend", "doctor"])
-    parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
     return ready or subprocess.call([str(PYTHON), "-m", "pytest", *parallel, *arguments[1:]], cwd=str(ROOT))
 
 

@@ -1,9 +1,11 @@
 import json
 import os
+import shutil
 from importlib.resources import files
 
 import pytest
 from click.testing import CliRunner
+from filelock import FileLock
 from hypothesis import settings
 from scenes import TOY
 
@@ -20,6 +22,11 @@ settings.load_profile("seeded")
 if (name := os.environ.get("PYTEST_XDIST_WORKER")) and hasattr(os, "sched_setaffinity"):
     cores, count = sorted(os.sched_getaffinity(0)), int(os.environ["PYTEST_XDIST_WORKER_COUNT"])
     os.sched_setaffinity(0, cores[int(name.removeprefix("gw")) % len(cores) :: count])
+
+
+def pytest_collection_modifyitems(items):
+    """Quick files go last, so that no process is left waiting for another."""
+    items.sort(key=lambda item: item.path.parent.name in ("datasets", "grammar", "studio"))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -55,8 +62,16 @@ def toy_experiment(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def toy_run(toy_experiment):
-    return lts.learn_grammar(toy_experiment, toy_experiment.with_name("run"), budget=700)
+def toy_run(toy_experiment, tmp_path_factory):
+    """The first of pytest-xdist's processes to need it learns it, and the others take a copy."""
+    own, base = toy_experiment.with_name("run"), tmp_path_factory.getbasetemp()
+    shared = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "toy-run"
+    with FileLock(f"{shared}.lock"):
+        if shared.exists():
+            shutil.copytree(shared, own)
+        result = lts.learn_grammar(toy_experiment, own, budget=700)
+        shutil.copytree(own, shared, dirs_exist_ok=True)
+    return result
 
 
 @pytest.fixture

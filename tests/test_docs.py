@@ -70,7 +70,10 @@ def test_the_tutorial_runs(command, tmp_path, monkeypatch, capsys):
     lts.generate(hidden, 12, "export", format="yolo", quality="draft", split="2/1/1", seed=9)
     for line in re.findall(r"^lts (.*)", page("tutorial.md"), re.MULTILINE):
         briefly = line.replace("10m", "100").replace("-n 500", "-n 4").replace("--out parts/preview", "-n 1 --out p")
-        result = command(*shlex.split(briefly.replace("evaluate", "evaluate --steps 1")))
+        result = command(*shlex.split(briefly.replace("evaluate", "evaluate --steps 1 --pixels 4096")))
+        if line.startswith("init"):
+            with Path(result["experiment"]).open("a") as experiment:
+                experiment.write("working_pixels: 4096\nsteps: 10\n")
     assert result["splits"] == {"train": 10, "val": 3, "test": 3} and result["classes"][0] == "black_screw"
     exec(example("tutorial.md", "python"), {})
     assert "_screw" in capsys.readouterr().out and len(list(Path("parts/detector/predictions").iterdir())) == 3

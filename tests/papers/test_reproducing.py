@@ -10,7 +10,7 @@ from lts_backend.datasets.mnist import read_mnist
 from lts_backend.errors import DatasetError
 from lts_backend.grammar.reader import parse_grammar, reshaped
 from lts_backend.learn.settings import read_settings
-from lts_backend.papers.study import NAMES, SCHEDULES, edited, load_study
+from lts_backend.papers.study import _SMOKE, NAMES, SCHEDULES, edited, load_study
 from lts_backend.yamlfile import dump, parse
 
 
@@ -76,7 +76,8 @@ def test_mnist_keeps_training_target_and_test_digits_apart(mnist, tmp_path):
 @pytest.mark.parametrize(
     ("name", "arm"), [("car-counting", "adversarial lts"), ("aerial", "auto"), ("driving", "metasim: and task loss")]
 )
-def test_an_arm_runs_from_search_to_table(name, arm, tmp_path):
+def test_an_arm_runs_from_search_to_table(name, arm, tmp_path, monkeypatch):
+    monkeypatch.setitem(_SMOKE, "size", [84, 56])
     (row,) = lts.reproduce(name, tmp_path, schedule="smoke", arms=[arm])["arms"][arm]
     assert (row["train_images"], row["test_images"]) == (6, 6) and row["cost"]["renders"] >= 100
     assert f"| {arm} |" in (tmp_path / "table.md").read_text()

@@ -10,8 +10,11 @@ from scipy.ndimage import binary_dilation, binary_erosion
 
 import lts_backend as lts
 
+# Eevee takes seconds a frame without a card, and its labels are Cycles' too, so it has the tests that it could upset.
+with_eevee = pytest.mark.parametrize("render", ["wheel", "desktop", "eevee"], indirect=True)
 
-@pytest.fixture(scope="module", params=["wheel", "desktop", "eevee"])
+
+@pytest.fixture(scope="module", params=["wheel", "desktop"])
 def render(request):
     blender = request.getfixturevalue("desktop_blender") if request.param == "desktop" else None
     with lts.Renderer(lts.Hardware(workers=1, blender=blender)) as renderer:
@@ -29,6 +32,7 @@ def by_label(frame):
     return {thing.label: thing for thing in frame.objects}
 
 
+@with_eevee
 def test_half_covered(render):
     found = by_label(render(card("back"), card("front", x=0.5, y=2, width=1), occlusion=True))
     assert (found["back"].occlusion, found["back"].truncation, found["back"].area) == (0.5, 0, 200)
@@ -73,16 +77,7 @@ def test_300_copies_have_300_ids(render):
     assert {thing.area for thing in frame.objects} == {4}
 
 
-@pytest.mark.parametrize(
-    ("quality", "camera", "sensor"),
-    [
-        ("draft", {}, {}),
-        ("final", {}, {}),
-        ("draft", {}, {"exposure": -2, "blur": 20, "noise": 0.1, "warmth": 0.5}),
-        ("final", {"aperture": 0.5, "focus": 1}, {}),
-    ],
-)
-def test_masks_ignore_quality_sensor_and_depth_of_field(render, quality, camera, sensor):
+def assert_masks_stay(render, quality, camera, sensor):
     things = [card("a", roll=20), {"asset": "builtin:sphere", "label": "b", "y": 3}]
     plain = render(*things)
     frame = render(*things, {"asset": "builtin:sensor", **sensor}, quality=quality, camera=camera)
@@ -92,6 +87,20 @@ def test_masks_ignore_quality_sensor_and_depth_of_field(render, quality, camera,
         assert np.abs(frame.colour - render(*things, quality=quality).colour.astype(int)).max() > 30
 
 
+@pytest.mark.parametrize(
+    ("quality", "sensor"),
+    [("draft", {}), ("final", {}), ("draft", {"exposure": -2, "blur": 20, "noise": 0.1, "warmth": 0.5})],
+)
+def test_masks_ignore_quality_and_sensor(render, quality, sensor):
+    assert_masks_stay(render, quality, {}, sensor)
+
+
+@with_eevee
+def test_masks_ignore_depth_of_field(render):
+    assert_masks_stay(render, "final", {"aperture": 0.5, "focus": 1}, {})
+
+
+@with_eevee
 def test_ids_and_depths_are_never_blended(render):
     spacers = {"rule": "nothing", "count": 198}
     frame = render(
@@ -101,12 +110,14 @@ def test_ids_and_depths_are_never_blended(render):
     assert frame.depth == pytest.approx(np.where(frame.instances == 3, 2, 10), abs=1e-3)
 
 
+@with_eevee
 def test_depth_is_along_the_optical_axis(render):
     frame = render(card("wall", y=5, width=99, height=99), camera={"fov": 140})
     assert frame.depth == pytest.approx(np.full((80, 80), 5), abs=1e-3)
 
 
 @pytest.mark.parametrize("quality", ["labels", "draft"])
+@with_eevee
 def test_a_cut_out_leaf_has_its_own_outline(render, quality):
     frame = render(
         card("leaf", asset="builtin:leaf", width=4, height=4), card("wall", y=6, width=20, height=20), quality=quality
@@ -116,6 +127,7 @@ def test_a_cut_out_leaf_has_its_own_outline(render, quality):
     assert frame.depth[22, 22] == pytest.approx(6, abs=1e-3)
 
 
+@with_eevee
 def test_colour_shows_each_object_where_its_mask_does(render):
     """The floor lies a centimetre above a vast ground, which a coarse depth buffer would let through."""
     red, blue = {"Surface.Color": [1, 0, 0]}, {"Surface.Color": [0, 0, 1]}
@@ -156,6 +168,7 @@ def test_a_3d_box_is_in_camera_axes(render):
     assert np.array(box.rotation)[:, 1] == pytest.approx([-1, 0, 0])
 
 
+@with_eevee
 def test_nothing_is_left_from_the_frame_before(render):
     red = card("a", x=-2, set={"Surface.Color": [1, 0, 0]})
     first = render(card("a"), quality="draft")
@@ -176,6 +189,7 @@ def test_the_sky_carries_its_label_and_unlabelled_things_none(render):
     assert list(by_label(frame)) == ["sky"]
 
 
+@with_eevee
 def test_a_sun_at_azimuth_90_lights_from_the_left(render):
     sun, night = {"asset": "builtin:sun", "azimuth": 90, "elevation": 0}, {"asset": "builtin:sky", "brightness": 0}
     colour = render({"asset": "builtin:sphere", "y": 4, "z": -2, "scale": 4}, sun, night, quality="draft").colour
