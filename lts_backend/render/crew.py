@@ -26,6 +26,7 @@ WORKERS_ON_A_GPU = 2  # one builds its scene while the other renders
 _MOST_WORKERS = 16  # more cores become threads
 _WORKER_BYTES, _BYTES_A_PIXEL, _BYTES_A_FILE_BYTE = 600e6, 450, 20
 _SCRATCH_BYTES_A_PIXEL = 100
+_SCENES_A_WORKER = 2000  # before a fresh one takes its place: Blender grows and slows as its meshes change
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,16 +113,21 @@ class Crew:
         cores = self._cores[slot % len(self._cores) :: self.size]
         return Worker(self._hardware, self._share[0] * self.size + slot, cores, self._memory / self.size)
 
+    def _replace(self, slot: int) -> None:
+        self._workers[slot].close()
+        self._workers[slot] = self._worker(slot)
+
     def _render(
         self, slot: int, graphs: Sequence[SceneGraph], shot: Shot, folder: str, again: bool = True
     ) -> list[Any]:
+        if self._workers[slot].scenes_rendered >= _SCENES_A_WORKER and not self._closed:
+            self._replace(slot)
         try:
             return self._workers[slot].render(graphs, shot, folder)
         except BlenderError as error:
             if self._closed:
                 raise
-            self._workers[slot].close()
-            self._workers[slot] = self._worker(slot)
+            self._replace(slot)
             if isinstance(error, SetupError):
                 raise
             if shutil.disk_usage(folder).free < _SCRATCH_BYTES_A_PIXEL * shot.size[0] * shot.size[1]:

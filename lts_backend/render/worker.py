@@ -20,6 +20,7 @@ class Worker(Blender):
 
     def __init__(self, hardware: Hardware, slot: int, cores: list[int], memory: float) -> None:
         self._hardware, self._about = hardware, dict[str, Any]()
+        self.scenes_rendered = 0
         settings = {"device": hardware.device, "slot": slot, "threads": len(cores), "memory": memory}
         super().__init__(hardware.blender, settings, cores)
 
@@ -39,6 +40,7 @@ class Worker(Blender):
     def render(self, graphs: Sequence[SceneGraph], shot: Shot, folder: str) -> list[dict[str, Any]]:
         """Each scene's geometry, and the files in `folder` that hold its passes."""
         self.ready()
+        self.scenes_rendered += len(graphs)
         scenes = [
             {
                 "stem": f"{folder}/{number}-",

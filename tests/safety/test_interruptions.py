@@ -150,6 +150,18 @@ def test_a_worker_ends_with_its_parent_in_the_middle_of_a_render(tmp_path):
     assert not scratch.exists()
 
 
+def test_a_worker_that_has_rendered_its_share_gives_way_and_no_frame_changes(monkeypatch):
+    monkeypatch.setattr("lts_backend.render.crew._SCENES_A_WORKER", 2)
+    grammar, served, colours = parse_grammar(TOY), [], set()
+    with lts.Renderer(lts.Hardware(workers=1)) as renderer:
+        for _ in range(4):
+            (frame,) = renderer.frames(grammar, [3], lts.Shot((16, 16), "draft"))
+            served += renderer.crew._workers
+            colours.add(frame.colour.tobytes())
+        assert served[0] is served[1] is not served[2] is served[3] and served[0]._process.poll() is not None
+    assert len(colours) == 1
+
+
 def test_a_hung_worker_is_replaced(monkeypatch):
     """Its request is larger than a pipe holds, so that sending would wait for ever too."""
     grammar = parse_grammar(TOY.replace("floor, box]", "floor, {rule: box, count: 400}]"))
