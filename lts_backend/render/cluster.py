@@ -25,7 +25,9 @@ os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
 try:
     import ray
 except ModuleNotFoundError:
-    raise SetupError("--cluster needs Ray. In the project's folder, run: pip install '.[cluster]'") from None
+    raise SetupError(
+        "--cluster needs Ray, on Python 3.14 or earlier. In the project's folder, run: pip install '.[cluster]'"
+    ) from None
 
 _CONNECT_SECONDS, _PATIENCE_SECONDS, _CLOSING_SECONDS = 5, 300, 3
 _ACTOR_BYTES, _LOSSES = 900e6, 4

@@ -16,6 +16,7 @@ from lts_backend.stage.models.files import MIRROR, local
 
 _APART = ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc"]
 _IMAGES = 400
+needs_ray = pytest.mark.skipif(not find_spec("ray"), reason="Ray is not installed")
 
 
 def write_assets(folder):
@@ -38,9 +39,8 @@ def write_assets(folder):
     (folder / "grammar.yaml").write_text(json.dumps({"format": 1, "start": "scene", "size": [16, 16], "rules": rules}))
 
 
+@needs_ray
 def test_two_nodes_give_what_one_machine_does_though_one_is_killed(tmp_path, toy_experiment):
-    if not find_spec("ray"):
-        pytest.skip("Ray is not installed")
     if not shutil.which("ip") or subprocess.run([*_APART, "true"]).returncode:
         pytest.skip("Ray runs only in a network namespace, which needs unshare and ip")
     write_assets(tmp_path / "assets")
@@ -63,6 +63,7 @@ def test_two_nodes_give_what_one_machine_does_though_one_is_killed(tmp_path, toy
     assert [path for path in ours | theirs if ours.get(path) != theirs.get(path)] == []
 
 
+@needs_ray
 def test_an_address_with_no_cluster_is_refused_before_ray_starts():
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
