@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import timm
 import torch
+from huggingface_hub import constants as hub
 from torch.nn.functional import interpolate
 
 from ..errors import LtsError
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _BATCH = 8
+_LONGEST_WAIT = 86_400  # seconds. Settings for a mirror can ask for years, which overflows the hub's client
 _TILE, _MARGIN = 40, 2  # cells a side, and those by which a tile overlaps its neighbour
 
 
@@ -26,6 +28,8 @@ def pretrained(name: str, **options: Any) -> Any:
     """A timm model with its weights."""
     if ":" in name or not timm.is_model(name):
         raise LtsError(f"'{name}' is not a timm model. Try resnet18.a1_in1k.")
+    hub.HF_HUB_ETAG_TIMEOUT = min(hub.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
+    hub.HF_HUB_DOWNLOAD_TIMEOUT = min(hub.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT)
     try:
         return timm.create_model(name, pretrained=True, **options)
     except Exception as error:  # the hub's client raises many kinds
